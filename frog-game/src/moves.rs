@@ -1,7 +1,12 @@
-//! A frog's choice for one turn.
+//! A frog's choice for one turn, and files that list such choices.
+
+use std::fmt;
+use std::path::Path;
 
 use fhe_core::Direction;
 use serde::{Deserialize, Serialize};
+
+use crate::text::{self, FileError, Place, counted, quoted};
 
 /// What a frog does in a turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -33,6 +38,16 @@ impl Move {
             Self::Stay => None,
         }
     }
+
+    /// The move that a word or its first letter names, in either case.
+    pub(crate) fn from_word(word: &str) -> Option<Self> {
+        let names = |name: &str| word.eq_ignore_ascii_case(name);
+        Self::ALL.into_iter().find(|choice| names(choice.word()) || names(&choice.word()[..1]))
+    }
+
+    fn word(self) -> &'static str {
+        ["up", "down", "left", "right", "stay"][self as usize]
+    }
 }
 
 impl From<Direction> for Move {
@@ -44,4 +59,51 @@ impl From<Direction> for Move {
             Direction::Right => Self::Right,
         }
     }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.word())
+    }
+}
+
+/// Reads a moves file; see [`parse`].
+pub fn read(path: impl AsRef<Path>, frogs: usize) -> Result<Vec<Vec<Move>>, FileError> {
+    let path = path.as_ref();
+    parse(&text::read(path)?, &path.to_string_lossy(), frogs)
+}
+
+/// The turns of a moves file: one line a turn, one move for each of the `frogs`.
+pub fn parse(text: &str, file_name: &str, frogs: usize) -> Result<Vec<Vec<Move>>, FileError> {
+    let file = Place::file(file_name);
+    let mut turns = Vec::new();
+    for (index, line) in text::body(text, &file)?.lines().enumerate() {
+        let moves = parse_line(line, frogs).map_err(|cause| file.line(index + 1).error(cause))?;
+        if !moves.is_empty() {
+            turns.push(moves);
+        }
+    }
+    Ok(turns)
+}
+
+/// A move for every frog, or none at all.
+fn parse_line(line: &str, frogs: usize) -> Result<Vec<Move>, String> {
+    let (line, _comment) = line.split_once('#').unwrap_or((line, ""));
+    // Spreadsheets may put quotes around each cell.
+    let words = line.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"'));
+    let moves = words.filter(|word| !word.is_empty()).map(|word| {
+        Move::from_word(word).ok_or_else(|| {
+            format!(
+                "{} is not a move; write up, down, left, right, stay or a first letter, \
+                 and begin a title or a comment with #",
+                quoted(word)
+            )
+        })
+    });
+    let moves = moves.collect::<Result<Vec<_>, _>>()?;
+    if !moves.is_empty() && moves.len() != frogs {
+        let (found, frogs) = (counted(moves.len(), "move"), counted(frogs, "frog"));
+        return Err(format!("{found} for {frogs}; each line needs one move a frog"));
+    }
+    Ok(moves)
 }

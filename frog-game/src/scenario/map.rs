@@ -3,6 +3,8 @@
 use fhe_core::{Cell, Size};
 use serde::{Serialize, Serializer};
 
+use super::Keyword;
+
 /// What a cell is made of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Terrain {
@@ -42,6 +44,17 @@ impl Terrain {
     }
 }
 
+impl Keyword for Terrain {
+    const WORDS: &[(&str, Self)] = &[
+        ("grass", Self::Grass),
+        ("sand", Self::Sand),
+        ("ice", Self::Ice),
+        ("safe", Self::Safe),
+        ("water", Self::Water),
+        ("rock", Self::Rock),
+    ];
+}
+
 /// A terrain for every cell. It is serialised as its [rows](Self::rows).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Map {
@@ -65,6 +78,10 @@ impl Map {
         self.cells[self.size.index(cell)]
     }
 
+    pub(crate) fn set(&mut self, cell: Cell, terrain: Terrain) {
+        self.cells[self.size.index(cell)] = terrain;
+    }
+
     /// The rows from the top, in the characters of a scenario file.
     pub fn rows(&self) -> Vec<String> {
         let rows = self.cells.chunks(usize::from(self.size.width));
@@ -76,4 +93,13 @@ impl Serialize for Map {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.rows().serialize(serializer)
     }
+}
+
+/// The size of a board, if it is within the limits.
+pub(crate) fn board_size(width: u64, height: u64) -> Result<Size, String> {
+    let side = |side| u16::try_from(side).ok().filter(|side| (2..=Size::MAX_SIDE).contains(side));
+    let size = side(width).zip(side(height)).map(|(width, height)| Size::new(width, height));
+    size.ok_or_else(|| {
+        format!("the map is {width}x{height}, but each side must be 2 to {}", Size::MAX_SIDE)
+    })
 }

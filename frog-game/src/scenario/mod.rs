@@ -1,11 +1,28 @@
 //! What a match is played on: the map, who starts where, and the options of the rules.
 
+mod built_in;
+mod fields;
+mod grid;
+mod load;
 mod map;
+mod pattern;
+mod placement;
+mod read;
+mod regions;
+mod things;
+mod write;
 
+pub use built_in::{BUILT_INS, BuiltIn};
 pub use map::{Map, Terrain};
 
 use fhe_core::{Cell, Direction};
 use serde::{Deserialize, Serialize};
+
+/// Why a scenario was refused.
+pub type ScenarioError = crate::FileError;
+
+/// The version of the file format.
+const VERSION: u32 = 1;
 
 /// A scenario that keeps every rule and limit. All of it is public.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -34,6 +51,43 @@ pub struct Scenario {
     pub shuffle_portals: bool,
 }
 
+impl Scenario {
+    /// The most frogs in a scenario.
+    pub const MAX_FROGS: usize = 8;
+    /// The most monsters in a scenario.
+    pub const MAX_MONSTERS: usize = 64;
+    /// The most items in a scenario.
+    pub const MAX_ITEMS: usize = 64;
+    /// The most portals in a scenario.
+    pub const MAX_PORTALS: usize = 16;
+    /// The farthest that a frog can see.
+    pub const MAX_RADIUS: u8 = 4;
+    /// The most turns in a match.
+    pub const MAX_TURNS: u32 = 100_000;
+}
+
+/// One of a few values that a file chooses by a word.
+pub trait Keyword: Copy + PartialEq + 'static {
+    /// Every value, after its word.
+    const WORDS: &[(&str, Self)];
+
+    /// The word for this value.
+    fn word(self) -> &'static str {
+        Self::WORDS.iter().find(|(_, value)| *value == self).expect("every value is listed").0
+    }
+
+    /// The value for a word, whatever its case and the spaces around it.
+    fn from_word(word: &str) -> Option<Self> {
+        let found = Self::WORDS.iter().find(|(known, _)| known.eq_ignore_ascii_case(word.trim()));
+        found.map(|&(_, value)| value)
+    }
+
+    /// Every word, for a message.
+    fn choices() -> String {
+        Self::WORDS.iter().map(|&(word, _)| word).collect::<Vec<_>>().join(", ")
+    }
+}
+
 /// Who may read the ledger.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -43,6 +97,10 @@ pub enum Secrecy {
     /// Only the end of the match and the scores are opened.
     #[default]
     Sealed,
+}
+
+impl Keyword for Secrecy {
+    const WORDS: &[(&str, Self)] = &[("public", Self::Public), ("sealed", Self::Sealed)];
 }
 
 /// Which cells within the radius are lit.
@@ -58,6 +116,11 @@ pub enum Sight {
     Torch,
 }
 
+impl Keyword for Sight {
+    const WORDS: &[(&str, Self)] =
+        &[("square", Self::Square), ("lantern", Self::Lantern), ("torch", Self::Torch)];
+}
+
 /// A frog as it starts.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Frog {
@@ -69,6 +132,12 @@ pub struct Frog {
     pub hp: u8,
     /// What its strike takes from a monster.
     pub atk: u8,
+}
+
+impl Default for Frog {
+    fn default() -> Self {
+        Self { name: None, at: None, hp: 5, atk: 1 }
+    }
 }
 
 /// A monster as it starts.
@@ -96,6 +165,24 @@ pub struct Monster {
     pub bites: bool,
     /// Whether its death ends the match.
     pub goal: bool,
+}
+
+impl Default for Monster {
+    fn default() -> Self {
+        Self {
+            name: None,
+            at: None,
+            hp: 1,
+            atk: 0,
+            points: 0,
+            loot: 0,
+            moves: Gait::Still,
+            pace: 1,
+            flies: false,
+            bites: false,
+            goal: false,
+        }
+    }
 }
 
 /// How a monster chooses the direction of a step.

@@ -1,0 +1,74 @@
+//! Players that are programs. A bot gets the scenario, its own views and a public ledger:
+//! what a person in its seat would get.
+
+mod reflex;
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use crate::scenario::Keyword;
+use crate::text::quoted;
+use crate::{Ledger, Move, Scenario, View};
+
+/// A player of one seat.
+pub trait Bot {
+    /// The move for `turn`, counted from 1, given the view and the ledger of the turn before.
+    fn choose(&mut self, turn: u32, view: &View, ledger: Option<&Ledger>) -> Move;
+}
+
+/// A kind of bot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum BotName {
+    /// Reacts to what is next to it, and remembers nothing.
+    Reflex,
+    /// Walks to the best thing that it sees.
+    Greedy,
+    /// Searches, fetches, avoids and travels.
+    #[default]
+    Explorer,
+    /// Searches sampled worlds by alpha-beta.
+    Minimax,
+    /// Searches sampled worlds by Monte Carlo tree search.
+    Mcts,
+    /// Changes between the others to keep a match close.
+    Adaptive,
+}
+
+impl Keyword for BotName {
+    const WORDS: &[(&str, Self)] = &[
+        ("reflex", Self::Reflex),
+        ("greedy", Self::Greedy),
+        ("explorer", Self::Explorer),
+        ("minimax", Self::Minimax),
+        ("mcts", Self::Mcts),
+        ("adaptive", Self::Adaptive),
+    ];
+}
+
+impl BotName {
+    /// A bot for the seat of `frog`. Its moves follow from `seed` and from what it is shown.
+    pub fn build(self, scenario: Arc<Scenario>, frog: usize, seed: u64) -> Box<dyn Bot + Send> {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        rng.set_stream(frog as u64);
+        Box::new(reflex::Reflex { scenario, rng })
+    }
+}
+
+impl FromStr for BotName {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let unknown = || format!("{} is not a bot; there are {}", quoted(name), Self::choices());
+        Self::from_word(name).ok_or_else(unknown)
+    }
+}
+
+impl fmt::Display for BotName {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.word())
+    }
+}

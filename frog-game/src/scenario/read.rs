@@ -1,0 +1,128 @@
+//! Reading a scenario file.
+
+use std::path::Path;
+
+use super::fields::{Entry, Table};
+use super::load::{self, MapFile};
+use super::map::board_size;
+use super::placement::{self, Places};
+use super::things::{self, Placed};
+use super::{Map, Scenario, Terrain, VERSION, grid, pattern};
+use crate::text::{self, FileError, Place};
+
+const KEYS: &[&str] = &[
+    "version",
+    "name",
+    "turns",
+    "ledger",
+    "sight",
+    "radius",
+    "shuffle_portals",
+    "map",
+    "map_file",
+    "size",
+    "tiles",
+    "terrain",
+    "frog",
+    "monster",
+    "item",
+    "portal",
+];
+
+impl Scenario {
+    /// Reads the text of a scenario file. `file_name` is for messages, and names a scenario that
+    /// has no `name`. A `map_file` is looked for in `folder`; without one, no file is opened.
+    pub fn parse(text: &str, file_name: &str, folder: Option<&Path>) -> Result<Self, FileError> {
+        let file = Place::file(file_name);
+        let mut table = Table::parse(text::body(text, &file)?, &file, KEYS)?;
+        if let Some(version) = table.take("version") {
+            let unknown = version.expected(format!("{VERSION}, the one that this program reads"));
+            version.integer(VERSION..=VERSION).map_err(|_| unknown)?;
+        }
+        let board = read_board(&mut table, folder)?;
+        let scenario = assemble(&mut table, board, file_name)?;
+        if scenario.frogs.is_empty() {
+            return Err(table.place.error("there is no frog; add a [[frog]] table"));
+        }
+        Ok(scenario)
+    }
+}
+
+/// Puts the keys of `table` together with a map and the things that the map places.
+pub(super) fn assemble(
+    table: &mut Table,
+    board: MapFile,
+    file_name: &str,
+) -> Result<Scenario, FileError> {
+    let MapFile { mut map, mut objects } = board;
+    pattern::paint(&mut map, tables(table, "terrain")?)?;
+    let mut all = |key| -> Result<Vec<Entry>, FileError> {
+        let placed = objects.extract_if(.., |(class, _)| *class == key).map(|(_, object)| object);
+        Ok(tables(table, key)?.into_iter().chain(placed).collect())
+    };
+    let frogs = each(all("frog")?, "frog", Scenario::MAX_FROGS, things::frog)?;
+    let monsters = each(all("monster")?, "monster", Scenario::MAX_MONSTERS, things::monster)?;
+    let items = each(all("item")?, "item", Scenario::MAX_ITEMS, things::item)?;
+    let portals = each(all("portal")?, "portal", Scenario::MAX_PORTALS, things::portal)?;
+    let stem = || Path::new(file_name).file_stem().unwrap_or_default().to_string_lossy().into();
+    let scenario = Scenario {
+        name: things::name(table)?.unwrap_or_else(stem),
+        turns: table.read("turns", |turns| turns.integer(1..=Scenario::MAX_TURNS))?.unwrap_or(200),
+        ledger: table.read("ledger", Entry::keyword)?.unwrap_or_default(),
+        sight: table.read("sight", Entry::keyword)?.unwrap_or_default(),
+        radius: table.read("radius", |r| r.integer(1..=Scenario::MAX_RADIUS))?.unwrap_or(2),
+        map,
+        frogs: frogs.0,
+        monsters: monsters.0,
+        items: items.0,
+        portals: portals.0,
+        shuffle_portals: things::flag(table, "shuffle_portals")?,
+    };
+    let places =
+        Places { frogs: frogs.1, monsters: monsters.1, items: items.1, portals: portals.1 };
+    placement::check(&scenario, &places)?;
+    Ok(scenario)
+}
+
+fn read_board(table: &mut Table, folder: Option<&Path>) -> Result<MapFile, FileError> {
+    let tiles = table.take("tiles");
+    let map = match ["map", "map_file", "size"].map(|key| table.take(key)) {
+        [None, Some(path), None] => return load::map_file(&path, folder, tiles),
+        [Some(rows), None, None] => grid::plain(rows.lines()?, &rows.place())?,
+        [None, None, Some(size)] => meadow(size)?,
+        written => {
+            let second = written.iter().flatten().nth(1);
+            let place = second.map_or_else(|| table.place.clone(), Entry::place);
+            return Err(place.error("write exactly one of `map`, `map_file` and `size`"));
+        }
+    };
+    MapFile::without_tiles(map, tiles)
+}
+
+fn meadow(size: Entry) -> Result<Map, FileError> {
+    let place = size.place();
+    let sides =
+        size.pair("[width, height]")?.map(|side| side.integer(2..=fhe_core::Size::MAX_SIDE));
+    let [width, height] = sides;
+    let size = board_size(width?.into(), height?.into()).map_err(|cause| place.error(cause))?;
+    Ok(Map::from_fn(size, |_, _| Terrain::Grass))
+}
+
+fn tables(table: &mut Table, key: &str) -> Result<Vec<Entry>, FileError> {
+    let shape = format!("a list of tables, each headed [[{key}]]");
+    Ok(table.read(key, |list| list.list(&shape))?.unwrap_or_default())
+}
+
+/// Reads every thing of one kind, if they are not too many.
+fn each<T>(
+    entries: Vec<Entry>,
+    kind: &str,
+    limit: usize,
+    read: fn(Entry) -> Result<Placed<T>, FileError>,
+) -> Result<(Vec<T>, Vec<Place>), FileError> {
+    if let Some(extra) = entries.get(limit) {
+        let count = entries.len();
+        return Err(extra.place().error(format!("{count} {kind}s are over the limit of {limit}")));
+    }
+    entries.into_iter().map(read).collect()
+}
