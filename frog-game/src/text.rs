@@ -47,7 +47,11 @@ impl Place {
 
     /// The line that lies this far below.
     pub fn below(&self, lines: usize) -> Self {
-        self.line(self.line.unwrap_or(1) + lines)
+        self.line(self.line_number() + lines)
+    }
+
+    pub fn line_number(&self) -> usize {
+        self.line.unwrap_or(1)
     }
 
     pub fn error(&self, cause: impl fmt::Display) -> FileError {

@@ -47,6 +47,10 @@ pub struct Table {
 }
 
 impl Table {
+    pub fn empty(place: Place) -> Self {
+        Self { place, entries: Vec::new() }
+    }
+
     /// Parses a TOML document that may have these `keys`.
     pub fn parse(text: &str, file: &Place, keys: &[&str]) -> Result<Self, FileError> {
         let lines = Lines::new(text.as_bytes(), file);

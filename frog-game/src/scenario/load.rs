@@ -1,26 +1,12 @@
-//! Finding a scenario or a map by its name.
+//! Finding a scenario by its name, and making one of a bare map.
 
 use std::path::Path;
 
-use super::fields::Entry;
-use super::{BUILT_INS, Map, Scenario, grid};
+use super::board::{Board, is_map_file};
+use super::fields::Table;
+use super::read::assemble;
+use super::{BUILT_INS, Frog, Item, Monster, Scenario, Secrecy, Terrain};
 use crate::text::{self, FileError, Place};
-
-/// A map, and the things that it places, each after its class.
-pub struct MapFile {
-    pub map: Map,
-    pub objects: Vec<(&'static str, Entry)>,
-}
-
-impl MapFile {
-    /// A map that is not Tiled's, and so has no use for `tiles`.
-    pub fn without_tiles(map: Map, tiles: Option<Entry>) -> Result<Self, FileError> {
-        match tiles {
-            Some(tiles) => Err(tiles.place().error("`tiles` needs a Tiled map as `map_file`")),
-            None => Ok(Self { map, objects: Vec::new() }),
-        }
-    }
-}
 
 impl Scenario {
     /// Reads a scenario file, a built-in scenario, or a bare map, which it fills with hidden
@@ -38,19 +24,53 @@ impl Scenario {
             }
             error
         })?;
-        Self::parse(&text, name_or_path, path.parent())
+        if !is_map_file(&text, path) {
+            return Self::parse(&text, name_or_path, path.parent());
+        }
+        let start = Place::file(name_or_path).line(1);
+        let board = Board::from_file(&text, path, None)?;
+        let mut scenario = assemble(&mut Table::empty(start.clone()), board, name_or_path)?;
+        scenario.fill();
+        if scenario.frogs.is_empty() {
+            return Err(start.error("the map has no free cell on which a frog can stand"));
+        }
+        Ok(scenario)
     }
-}
 
-/// Reads the map that the key `map_file` names.
-pub fn map_file(
-    name: &Entry,
-    folder: Option<&Path>,
-    tiles: Option<Entry>,
-) -> Result<MapFile, FileError> {
-    let no_folder = || name.place().error("only a scenario that is a file can have a `map_file`");
-    let path = folder.ok_or_else(no_folder)?.join(name.text()?);
-    let text = text::read(&path).map_err(|error| name.place().error(error))?;
-    let file = Place::file(&path.to_string_lossy());
-    MapFile::without_tiles(grid::file(text::body(&text, &file)?, &file)?, tiles)
+    /// Adds hidden frogs if there are none, and hidden monsters and items if there are neither,
+    /// in numbers that suit the room.
+    pub(crate) fn fill(&mut self) {
+        self.ledger = Secrecy::Public;
+        let cells = self.draw_cells();
+        let mut drawn = 0;
+        if self.frogs.is_empty() {
+            drawn = cells.len().div_ceil(2).min(4);
+            self.frogs = vec![Frog::default(); drawn];
+        }
+        if !self.monsters.is_empty() || !self.items.is_empty() {
+            return;
+        }
+        let exposed = cells.iter().filter(|&&cell| self.map.at(cell) != Terrain::Safe).count();
+        let monsters = (exposed.saturating_sub(drawn) / 40).min(8);
+        let items = (cells.len() / 16).clamp(2, 16).min(cells.len() - drawn - monsters);
+        let monster = |(name, hp, points, loot): (&str, _, _, _)| Monster {
+            name: Some(name.into()),
+            hp,
+            atk: 1,
+            points,
+            loot,
+            ..Monster::default()
+        };
+        let item = |(name, hp, atk, points): (&str, _, _, _)| Item {
+            name: Some(name.into()),
+            hp,
+            atk,
+            points,
+            ..Item::default()
+        };
+        let bestiary = [("Beetle", 2, 3, 0), ("Newt", 3, 5, 1), ("Heron", 6, 10, 0)];
+        let finds = [("Fly", 0, 0, 2), ("Lily", 4, 0, 1), ("Moth", 0, 0, 4), ("Thorn", 0, 1, 1)];
+        self.monsters = bestiary.into_iter().cycle().take(monsters).map(monster).collect();
+        self.items = finds.into_iter().cycle().take(items).map(item).collect();
+    }
 }

@@ -1,5 +1,6 @@
 //! What a match is played on: the map, who starts where, and the options of the rules.
 
+mod board;
 mod built_in;
 mod fields;
 mod grid;
@@ -10,6 +11,7 @@ mod placement;
 mod read;
 mod regions;
 mod things;
+mod tmx;
 mod write;
 
 pub use built_in::{BUILT_INS, BuiltIn};

@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
+use super::board::Board;
 use super::fields::{Entry, Table};
-use super::load::{self, MapFile};
-use super::map::board_size;
 use super::placement::{self, Places};
 use super::things::{self, Placed};
-use super::{Map, Scenario, Terrain, VERSION, grid, pattern};
+use super::{Scenario, VERSION, pattern};
 use crate::text::{self, FileError, Place};
 
 const KEYS: &[&str] = &[
@@ -39,7 +38,7 @@ impl Scenario {
             let unknown = version.expected(format!("{VERSION}, the one that this program reads"));
             version.integer(VERSION..=VERSION).map_err(|_| unknown)?;
         }
-        let board = read_board(&mut table, folder)?;
+        let board = Board::from_keys(&mut table, folder)?;
         let scenario = assemble(&mut table, board, file_name)?;
         if scenario.frogs.is_empty() {
             return Err(table.place.error("there is no frog; add a [[frog]] table"));
@@ -51,10 +50,10 @@ impl Scenario {
 /// Puts the keys of `table` together with a map and the things that the map places.
 pub(super) fn assemble(
     table: &mut Table,
-    board: MapFile,
+    board: Board,
     file_name: &str,
 ) -> Result<Scenario, FileError> {
-    let MapFile { mut map, mut objects } = board;
+    let Board { mut map, mut objects } = board;
     pattern::paint(&mut map, tables(table, "terrain")?)?;
     let mut all = |key| -> Result<Vec<Entry>, FileError> {
         let placed = objects.extract_if(.., |(class, _)| *class == key).map(|(_, object)| object);
@@ -82,30 +81,6 @@ pub(super) fn assemble(
         Places { frogs: frogs.1, monsters: monsters.1, items: items.1, portals: portals.1 };
     placement::check(&scenario, &places)?;
     Ok(scenario)
-}
-
-fn read_board(table: &mut Table, folder: Option<&Path>) -> Result<MapFile, FileError> {
-    let tiles = table.take("tiles");
-    let map = match ["map", "map_file", "size"].map(|key| table.take(key)) {
-        [None, Some(path), None] => return load::map_file(&path, folder, tiles),
-        [Some(rows), None, None] => grid::plain(rows.lines()?, &rows.place())?,
-        [None, None, Some(size)] => meadow(size)?,
-        written => {
-            let second = written.iter().flatten().nth(1);
-            let place = second.map_or_else(|| table.place.clone(), Entry::place);
-            return Err(place.error("write exactly one of `map`, `map_file` and `size`"));
-        }
-    };
-    MapFile::without_tiles(map, tiles)
-}
-
-fn meadow(size: Entry) -> Result<Map, FileError> {
-    let place = size.place();
-    let sides =
-        size.pair("[width, height]")?.map(|side| side.integer(2..=fhe_core::Size::MAX_SIDE));
-    let [width, height] = sides;
-    let size = board_size(width?.into(), height?.into()).map_err(|cause| place.error(cause))?;
-    Ok(Map::from_fn(size, |_, _| Terrain::Grass))
 }
 
 fn tables(table: &mut Table, key: &str) -> Result<Vec<Entry>, FileError> {
