@@ -1,5 +1,6 @@
 //! Keys that nobody holds, and openings that show nothing but the message.
 
+pub mod channel;
 mod round;
 
 pub use round::{Letter, Post};
