@@ -1,5 +1,8 @@
 //! The command line. Each command has a module with its arguments and a `run`.
 
+mod check;
+mod scenarios;
+
 use clap::{CommandFactory, Parser, Subcommand};
 
 /// Games whose state nobody can see.
@@ -12,6 +15,10 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// List the built-in scenarios
+    Scenarios(scenarios::Args),
+    /// Validate a scenario, draw it, and say what it makes public and what a turn costs
+    Check(check::Args),
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -23,6 +30,8 @@ impl Cli {
     /// Runs the command that was asked for.
     pub fn run(self) -> anyhow::Result<()> {
         match self.command {
+            Command::Scenarios(args) => scenarios::run(args),
+            Command::Check(args) => check::run(args),
             Command::Completions { shell } => {
                 clap_complete::generate(
                     shell,

@@ -16,6 +16,7 @@ mod write;
 
 pub use built_in::{BUILT_INS, BuiltIn};
 pub use map::{Map, Terrain};
+pub(crate) use regions::regions;
 
 use fhe_core::{Cell, Direction};
 use serde::{Deserialize, Serialize};

@@ -36,14 +36,18 @@ impl Scenario {
     /// largest region that hold no portal and nothing that is written. Portals join regions as
     /// they are written, shuffled or not.
     pub fn draw_cells(&self) -> Vec<Cell> {
-        let ends = self.portals.iter().flat_map(|portal| portal.ends);
-        let taken: HashSet<Cell> = self.starts().flatten().chain(ends).collect();
+        let taken: HashSet<Cell> = self.starts().flatten().chain(self.portal_ends()).collect();
         // Of equal maxima, `max_by_key` keeps the last.
         let largest = regions(&self.map, &self.portals).into_iter().rev().max_by_key(Vec::len);
         let mut cells = largest.unwrap_or_default();
         cells.retain(|cell| !taken.contains(cell));
         cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
         cells
+    }
+
+    /// Both ends of each portal, as written.
+    pub(crate) fn portal_ends(&self) -> impl Iterator<Item = Cell> {
+        self.portals.iter().flat_map(|portal| portal.ends)
     }
 
     /// The `at` of each frog, monster and item, in the order of the draws.
