@@ -76,7 +76,7 @@ impl Direction {
     }
 }
 
-/// The width and height of a board, each from 1 to [`Size::MAX_SIDE`].
+/// The width and height of a board, each from 2 to [`Size::MAX_SIDE`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Size {
     /// The number of columns.
@@ -97,6 +97,16 @@ impl Size {
     /// The number of cells.
     pub fn area(self) -> usize {
         usize::from(self.width) * usize::from(self.height)
+    }
+
+    /// The width, then the height.
+    pub fn sides(self) -> [u16; 2] {
+        [self.width, self.height]
+    }
+
+    /// How many bits a column takes, and a row.
+    pub fn widths(self) -> [u32; 2] {
+        self.sides().map(|side| crate::width_of(u32::from(side) - 1))
     }
 
     /// Whether `cell` is on the board.

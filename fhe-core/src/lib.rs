@@ -1,6 +1,49 @@
-//! Oblivious operations on words, positions and layers, and the back ends that run them.
+//! Oblivious operations on words, places and layers, and the back ends that run them.
+//!
+//! Rules are written once over [`Backend`], and run unchanged on [`Clear`], [`Cmux`], [`Boolean`]
+//! and [`Integer`]. They cannot reveal anything: results leave only through [`Engine::seal`], as
+//! ciphertexts that the holders of the key open together (see the `keygen` crate).
+//!
+//! ```
+//! use fhe_core::{Backend, Board, Cmux, Engine};
+//!
+//! /// What is left of `health` after a blow, unless a shield is up.
+//! fn strike<B: Backend>(b: &B, health: &B::Word, shield: &B::Bit) -> B::Word {
+//!     b.select(shield, health, &b.subtract(health, &b.word(3)))
+//! }
+//!
+//! // A rehearsal runs the encrypted back end's circuits on plain bits, and counts their cost.
+//! let b = Cmux::rehearsal(Board::NONE);
+//! let left = strike(&b, &b.veil_word(10, 4), &b.veil(false));
+//! assert_eq!(b.seal(&[&[left]])[0].words_without_key(), Some(vec![7]));
+//! assert!(b.cost().bootstraps > 0);
+//! ```
 
+mod backend;
+mod choices;
+mod circuit;
+mod clear;
+pub mod cmux;
 pub mod codec;
+mod cost;
+mod diagram;
+mod encoding;
+mod gates;
+mod graph;
 mod grid;
+mod lottery;
+mod pattern;
+mod sealed;
+mod table;
 
+pub use backend::{Backend, Engine, Heading, Light, MAX_RADIUS, Mark, Pane, offsets, width_of};
+pub use choices::{BackendName, Encoding, Progress, TerrainCheck, UnknownName};
+pub use circuit::{Board, Circuit};
+pub use clear::Clear;
+pub use cmux::Cmux;
+pub use cost::Cost;
+pub use gates::{Boolean, BooleanKey, DealtSecret, Integer, IntegerKey};
 pub use grid::{Cell, Direction, Offset, Size};
+pub use lottery::Lottery;
+pub use sealed::{Sample, Samples, Sealed};
+pub use table::{Field, Table};

@@ -14,6 +14,13 @@ pub struct Stats<T = u8> {
     pub points: T,
 }
 
+impl<T> Stats<T> {
+    /// The stats with `f` applied to each, in the order of the fields.
+    pub(crate) fn map<U>(&self, mut f: impl FnMut(&T) -> U) -> Stats<U> {
+        Stats { hp: f(&self.hp), atk: f(&self.atk), points: f(&self.points) }
+    }
+}
+
 /// All that one frog knows after a turn.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct View {

@@ -3,4 +3,4 @@
 pub mod channel;
 mod round;
 
-pub use round::{Letter, Post};
+pub use round::{Audience, Letter, Post};

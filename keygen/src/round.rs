@@ -5,6 +5,15 @@
 
 use serde::{Deserialize, Serialize};
 
+/// Who learns the result of an opening.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    /// Everybody, the host included.
+    All,
+    /// This seat alone.
+    Seat(usize),
+}
+
 /// What one seat sends in a round.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Post {

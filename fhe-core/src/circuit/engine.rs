@@ -1,0 +1,91 @@
+//! The ways into and out of a circuit.
+
+use rustc_hash::FxHashMap;
+
+use super::{Bits, Circuit, Logic};
+use crate::graph::Node;
+use crate::sealed::Slot;
+use crate::{Cost, Engine, Sample, Sealed};
+
+/// A parcel whose ciphertexts are known but not yet computed. No bit is opened twice.
+struct Order<G> {
+    sealed: Sealed,
+    nodes: Vec<Node<G>>,
+    /// The index in `nodes`, and the bit of that node, for each sample.
+    taps: Vec<(usize, u32)>,
+}
+
+impl<L: Logic> Circuit<L> {
+    fn order(&self, words: &[Bits<L>]) -> Order<L::Gate> {
+        let mut order = Order {
+            sealed: Sealed { public: vec![0; words.len()], ..Sealed::default() },
+            nodes: Vec::new(),
+            taps: Vec::new(),
+        };
+        let (mut nodes, mut taps) = (FxHashMap::default(), FxHashMap::default());
+        for (word, bits) in words.iter().enumerate() {
+            for (wire, place) in bits.iter().zip(0..) {
+                let public = self.logic.known(wire).unwrap_or_else(|| {
+                    let tap = self.logic.tap(wire);
+                    let node = *nodes.entry(tap.node.id()).or_insert_with(|| {
+                        order.nodes.push(tap.node);
+                        order.nodes.len() - 1
+                    });
+                    let sample = *taps.entry((node, tap.bit)).or_insert_with(|| {
+                        order.taps.push((node, tap.bit));
+                        order.taps.len() - 1
+                    });
+                    order.sealed.slots.push(Slot { word, place, sample });
+                    tap.inverted
+                });
+                order.sealed.public[word] |= u32::from(public) << place;
+            }
+        }
+        order
+    }
+}
+
+impl<L: Logic> Engine for Circuit<L> {
+    fn random(&self, count: usize) -> Vec<L::Wire> {
+        let bits = self.logic.random(count);
+        bits.iter().for_each(|bit| self.logic.queue(bit));
+        bits
+    }
+
+    fn unmask(&self, pad: &L::Wire, sent: bool) -> L::Wire {
+        self.logic.unmask(pad, sent)
+    }
+
+    fn veil(&self, value: bool) -> L::Wire {
+        self.logic.flip(&self.logic.veiled_zero(), value)
+    }
+
+    fn seal(&self, parcels: &[&[Bits<L>]]) -> Vec<Sealed> {
+        let orders: Vec<_> = parcels.iter().map(|words| self.order(words)).collect();
+        let graph = self.logic.graph();
+        graph.run(orders.iter().flat_map(|order| order.nodes.iter().cloned()));
+        let fill = |Order { mut sealed, nodes, taps }: Order<L::Gate>| {
+            let sample = |(mask, bit): (usize, u32)| {
+                let (coefficient, body) = graph.evaluator().body(nodes[mask].value(), bit);
+                Sample { mask: mask as u32, coefficient, body }
+            };
+            sealed.samples.bits = taps.into_iter().map(sample).collect();
+            sealed.samples.masks =
+                nodes.iter().map(|node| graph.evaluator().mask(node.value())).collect();
+            sealed
+        };
+        orders.into_iter().map(fill).collect()
+    }
+
+    fn queue(&self, bit: &L::Wire) {
+        self.logic.queue(bit);
+    }
+
+    fn work_ahead(&self) {
+        self.logic.graph().run([]);
+    }
+
+    fn cost(&self) -> Cost {
+        self.logic.graph().cost()
+    }
+}

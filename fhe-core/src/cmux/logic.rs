@@ -1,0 +1,274 @@
+//! Logic on wires, and the one place that decides when to bootstrap.
+
+use std::cell::RefCell;
+
+use super::bootstrap::ROLL_BITS;
+use super::gate::CmuxGate;
+use super::noise::Noise;
+use super::program::Program;
+use super::ring::N;
+use super::space::Rotation;
+use super::wire::{Role, Wire};
+use crate::Table;
+use crate::backend::in_pairs;
+use crate::circuit::{Logic, Tap};
+use crate::graph::{Graph, Node};
+use crate::pattern::{Pattern, Sheets};
+
+/// XOR is free, a choice is a CMux, and only what chooses or has grown noisy is bootstrapped.
+pub struct CmuxLogic {
+    pub(super) graph: Graph<CmuxGate>,
+    /// An unknown bit in every coefficient, and how many of them have veiled something.
+    veil: RefCell<(Wire, i32)>,
+}
+
+impl CmuxLogic {
+    /// Once a program's replays have cost this many CMuxes, its bit is bootstrapped after all.
+    const RENT: u32 = 200;
+    /// A bit with more noise than this is read from its selector, if it has one.
+    const STALE: u32 = 48;
+    /// How many low bits of a table's index rotate a sheet, each entry taking 32 coefficients.
+    const SHEET_BITS: u32 = (N / 32).ilog2();
+
+    pub(super) fn new(graph: Graph<CmuxGate>) -> Self {
+        Self { graph, veil: RefCell::default() }
+    }
+
+    /// The bit's program, unless it has none or has used it too often; `uses` more are charged.
+    fn program(&self, bit: &Wire, uses: u32) -> Option<Program> {
+        let Some(source) = &bit.source else { return Some(Program::constant(bit.flip)) };
+        let mut roles = source.roles();
+        let role = roles.iter_mut().find(|role| role.shift == bit.shift)?;
+        role.spent = role.spent.saturating_add(uses * role.program.size);
+        (role.program.size <= 1 || role.spent <= Self::RENT)
+            .then(|| role.program.clone().flipped(bit.flip))
+    }
+
+    fn price(&self, bit: &Wire) -> u32 {
+        self.program(bit, 0).map_or(u32::MAX, |program| program.size)
+    }
+
+    /// Notes that `program` gives `bit`, unless a smaller one is known to.
+    fn remember(&self, bit: Wire, program: Option<Program>) -> Wire {
+        if let (Some(source), Some(program)) = (&bit.source, program) {
+            let mut roles = source.roles();
+            roles.retain(|role| role.shift != bit.shift || role.program.size <= program.size);
+            if roles.iter().all(|role| role.shift != bit.shift) {
+                roles.push(Role { shift: bit.shift, program: program.flipped(bit.flip), spent: 0 });
+            }
+        }
+        bit
+    }
+
+    /// The bit as a single selector or a constant. This is where bootstraps come from.
+    pub(super) fn selector(&self, bit: &Wire) -> Program {
+        match (self.program(bit, 0), &bit.source) {
+            (Some(program), _) if program.size <= 1 => program,
+            (_, None) => Program::constant(bit.flip),
+            (_, Some(source)) => {
+                assert!(source.noise.is_safe(), "every wire is kept within the noise model");
+                let rotated = self
+                    .graph
+                    .node(CmuxGate::Rotate { coefficient: bit.shift }, vec![source.node.clone()]);
+                let selector =
+                    Program::selector(self.graph.node(CmuxGate::Lift { bit: 0 }, vec![rotated]))
+                        .flipped(bit.flip);
+                self.remember(bit.clone(), Some(selector.clone()));
+                selector
+            }
+        }
+    }
+
+    /// The cheaper way, so far, for the bit to make one more choice.
+    pub(super) fn condition(&self, bit: &Wire) -> Program {
+        self.program(bit, 1).unwrap_or_else(|| self.selector(bit))
+    }
+
+    fn bit_from(&self, selector: Program) -> Wire {
+        self.remember(
+            selector.choose(&self.graph, &Wire::constant(true), &Wire::constant(false)),
+            Some(selector),
+        )
+    }
+
+    fn bit_from_node(&self, selector: Node<CmuxGate>) -> Wire {
+        self.bit_from(Program::selector(selector))
+    }
+
+    /// `combine` of two bits, which are refreshed, the noisier first, until the result is safe.
+    fn within_budget(&self, bits: [&Wire; 2], combine: impl Fn(&Wire, &Wire) -> Wire) -> Wire {
+        let refreshed = |bit: &Wire| self.bit_from(self.selector(bit));
+        let mut bits = bits.map(|bit| {
+            if bit.noise().total() > Self::STALE && self.price(bit) == 1 {
+                refreshed(bit)
+            } else {
+                bit.clone()
+            }
+        });
+        let noisier = usize::from(bits[1].noise().total() > bits[0].noise().total());
+        for next in [noisier, 1 - noisier] {
+            let result = combine(&bits[0], &bits[1]);
+            if result.noise().is_safe() {
+                return result;
+            }
+            bits[next] = refreshed(&bits[next]);
+        }
+        combine(&bits[0], &bits[1])
+    }
+
+    fn add_bits(&self, a: &Wire, b: &Wire, noise: fn(Noise, Noise) -> Noise) -> Wire {
+        // The second program is replayed twice, so it is the smaller.
+        let (large, small) = if self.price(a) < self.price(b) { (b, a) } else { (a, b) };
+        let programs = self.program(large, 0).zip(self.program(small, 0));
+        let program = programs
+            .and_then(|(large, small)| Program::mux(large, small.clone().flipped(true), small));
+        self.remember(self.within_budget([a, b], |a, b| self.graph.sum(a, b, noise)), program)
+    }
+
+    /// `poly` with coefficient `sum of stride * bit` brought to the front.
+    pub(super) fn rotate_by<'a>(
+        &self,
+        poly: &Wire,
+        bits: impl IntoIterator<Item = (&'a Wire, i32)>,
+    ) -> Wire {
+        bits.into_iter().fold(poly.clone(), |poly, (bit, stride)| {
+            self.selector(bit).choose(&self.graph, &poly.shifted(stride), &poly)
+        })
+    }
+
+    /// The sheet that `high` chooses.
+    pub(super) fn sheet(&self, sheets: &Sheets, high: &[Wire]) -> Wire {
+        let leaf = |number: u32| self.graph.pattern(&sheets.patterns[number as usize]);
+        sheets.diagram.fold(leaf, |bit, one, zero| {
+            self.selector(&high[bit as usize]).choose(&self.graph, one, zero)
+        })
+    }
+}
+
+impl Logic for CmuxLogic {
+    type Gate = CmuxGate;
+    type Wire = Wire;
+    type Space = Rotation;
+
+    fn graph(&self) -> &Graph<CmuxGate> {
+        &self.graph
+    }
+
+    fn constant(&self, value: bool) -> Wire {
+        Wire::constant(value)
+    }
+
+    fn known(&self, wire: &Wire) -> Option<bool> {
+        wire.source.is_none().then_some(wire.flip)
+    }
+
+    fn same(&self, a: &Wire, b: &Wire) -> bool {
+        a.name() == b.name()
+    }
+
+    fn not(&self, a: &Wire) -> Wire {
+        a.flipped(true)
+    }
+
+    fn secret_xor(&self, a: &Wire, b: &Wire) -> Wire {
+        self.add_bits(a, b, Noise::plus_related)
+    }
+
+    fn secret_and(&self, a: &Wire, b: &Wire) -> Wire {
+        let (condition, data) = if self.price(b) < self.price(a) { (b, a) } else { (a, b) };
+        self.secret_mux(condition, data, &Wire::constant(false))
+    }
+
+    fn secret_mux(&self, condition: &Wire, then: &Wire, otherwise: &Wire) -> Wire {
+        let condition = self.condition(condition);
+        let chosen = self
+            .within_budget([then, otherwise], |one, zero| condition.choose(&self.graph, one, zero));
+        let sides = self.program(then, 0).zip(self.program(otherwise, 0));
+        self.remember(chosen, sides.and_then(|(one, zero)| Program::mux(condition, one, zero)))
+    }
+
+    /// Only the XOR of two of the bits has to choose, so a carry ripples through as data.
+    fn secret_add(&self, mut bits: [&Wire; 3]) -> (Wire, Wire) {
+        bits.sort_by_key(|bit| self.price(bit));
+        let differ = self.xor(bits[0], bits[1]);
+        let carry = self.mux(&differ, bits[2], bits[0]);
+        (self.xor(&differ, bits[2]), carry)
+    }
+
+    /// A chain, in which one bit may ride as data. If several cannot choose yet, all are made
+    /// to, since that leaves a result that can choose as well.
+    fn secret_all(&self, mut bits: Vec<Wire>) -> Wire {
+        let unready: Vec<usize> =
+            (0..bits.len()).filter(|&index| self.price(&bits[index]) == u32::MAX).collect();
+        let data = if let [only] = unready[..] { bits.remove(only) } else { Wire::constant(true) };
+        bits.iter().rfold(data, |rest, bit| self.secret_mux(bit, &rest, &Wire::constant(false)))
+    }
+
+    /// Bits that exclude each other come from different cells or different gates.
+    fn one_of(&self, bits: impl IntoIterator<Item = Wire>) -> Wire {
+        in_pairs(bits, |a, b| self.add_bits(a, b, Noise::plus)).unwrap_or_default()
+    }
+
+    fn look_up(&self, table: &Table, index: &[Wire]) -> Vec<Wire> {
+        let (low, high) = index.split_at(index.len().min(Self::SHEET_BITS as usize));
+        let sheets = table.sheets.get_or_init(|| {
+            let sheet = |entries: &[(u32, u32)]| {
+                let ones = |&(index, value): &(u32, u32)| {
+                    (0..32)
+                        .filter(move |bit| value >> bit & 1 == 1)
+                        .map(move |bit| (index % (1 << Self::SHEET_BITS) * 32 + bit) as i32)
+                };
+                (entries[0].0 >> Self::SHEET_BITS, Pattern::ones(entries.iter().flat_map(ones)))
+            };
+            let runs = table.entries().chunk_by(|a, b| (a.0 ^ b.0) >> Self::SHEET_BITS == 0);
+            Sheets::new(high.len() as u32, runs.map(sheet), true)
+        });
+        let entry =
+            self.rotate_by(&self.sheet(sheets, high), low.iter().zip((0..).map(|bit| 32 << bit)));
+        (0..table.value_width() as i32).map(|bit| entry.shifted(bit)).collect()
+    }
+
+    fn random(&self, count: usize) -> Vec<Wire> {
+        let rolls = std::iter::repeat_with(|| {
+            self.graph.node(CmuxGate::Roll { serial: self.graph.serial() }, Vec::new())
+        });
+        let bits = rolls
+            .flat_map(|roll| (0..ROLL_BITS as u8).map(move |bit| (roll.clone(), bit)))
+            .take(count);
+        bits.map(|(roll, bit)| {
+            self.bit_from_node(self.graph.node(CmuxGate::Lift { bit }, vec![roll]))
+        })
+        .collect()
+    }
+
+    fn unmask(&self, pad: &Wire, flip: bool) -> Wire {
+        let selector = self.selector(pad);
+        let Some((node, inverted)) = selector.as_selector() else { return pad.flipped(flip) };
+        self.bit_from_node(self.graph.node(
+            CmuxGate::Unmask { serial: self.graph.serial(), flip: flip ^ inverted },
+            vec![node.clone()],
+        ))
+    }
+
+    /// The sum of two coefficients that hold the same unknown bit.
+    fn veiled_zero(&self) -> Wire {
+        let (unknown, used) = &mut *self.veil.borrow_mut();
+        if *used % (N as i32 / 2) == 0 {
+            *unknown = self.random(1).remove(0);
+        }
+        *used += 1;
+        self.graph.sum(&unknown.shifted(2 * *used), &unknown.shifted(2 * *used + 1), Noise::plus)
+    }
+
+    fn tap(&self, wire: &Wire) -> Tap<CmuxGate> {
+        let source = wire.source.as_ref().expect("only secret bits are tapped");
+        assert!(source.noise.is_safe(), "every wire is kept within the noise model");
+        Tap { node: source.node.clone(), bit: wire.shift.into(), inverted: wire.flip }
+    }
+
+    fn prepare(&self, wire: &Wire) {
+        if self.price(wire) == u32::MAX {
+            self.selector(wire);
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! How much noise each stage adds, and how likely that is to flip a bit.
+//!
+//! Variances are on the torus. As is usual for TFHE, the digits of different ciphertexts are
+//! taken to be independent and uniform.
+
+use super::bootstrap::SLOT;
+use super::params::Params;
+use super::ring::{Gadget, N};
+
+const BUCKETS: usize = 32;
+
+/// The noise of a ciphertext, counted in CMuxes. Every wire of a circuit carries one, and is
+/// bootstrapped before it would pass the limits below, so they hold in a match of any length.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Noise {
+    total: u32,
+    /// The count by selector, with selectors that collide counted as one.
+    by_selector: [u16; BUCKETS],
+}
+
+impl Noise {
+    /// The most CMuxes in any ciphertext.
+    const MAX_TOTAL: u32 = 640;
+    /// The most of them that share one selector.
+    const MAX_SHARED: u16 = 64;
+
+    fn merge(self, other: Self, combine: impl Fn(u32, u32) -> u32) -> Self {
+        let bucket =
+            |index: usize| combine(self.by_selector[index].into(), other.by_selector[index].into());
+        Self {
+            total: combine(self.total, other.total),
+            by_selector: std::array::from_fn(|index| bucket(index).try_into().unwrap_or(u16::MAX)),
+        }
+    }
+
+    /// After a CMux, which passes on the noise of one side and adds its own.
+    pub fn cmux(selector: u128, one: Self, other: Self) -> Self {
+        let mut noise = one.merge(other, u32::max);
+        let bucket = &mut noise.by_selector[selector as usize % BUCKETS];
+        (noise.total, *bucket) = (noise.total + 1, bucket.saturating_add(1));
+        noise
+    }
+
+    /// The sum of two ciphertexts whose noise is independent.
+    pub fn plus(self, other: Self) -> Self {
+        self.merge(other, |a, b| a + b)
+    }
+
+    /// The sum of two ciphertexts that may carry the very same noise.
+    pub fn plus_related(self, other: Self) -> Self {
+        self.merge(other, |a, b| a + b + (4.0 * f64::from(a) * f64::from(b)).sqrt().ceil() as u32)
+    }
+
+    pub fn total(self) -> u32 {
+        self.total
+    }
+
+    /// Whether it would still be safe under the few CMuxes that light a view.
+    pub fn leaves_room(self) -> bool {
+        Self {
+            total: self.total + 16,
+            by_selector: self.by_selector.map(|count| count.saturating_add(4)),
+        }
+        .is_safe()
+    }
+
+    pub fn is_safe(self) -> bool {
+        self.total <= Self::MAX_TOTAL
+            && self.by_selector.iter().all(|&count| count <= Self::MAX_SHARED)
+    }
+}
+
+/// The variance after each stage of a bootstrap, and the chances of failure that follow.
+#[derive(Clone, Copy, Debug)]
+pub struct NoiseModel {
+    params: Params,
+    /// Added by the switch to the small key.
+    pub key_switch: f64,
+    /// Added by rounding to the slots of the rotation's table.
+    pub rounding: f64,
+    /// In each coefficient after a blind rotation.
+    pub rotation: f64,
+    /// In each coefficient but the first after a trace, on average.
+    pub trace: f64,
+    /// In each coefficient after a scheme switch.
+    pub scheme_switch: f64,
+    /// Added by one CMux, in the worse case of a selector that is 1.
+    pub cmux: f64,
+}
+
+impl NoiseModel {
+    /// The most CMuxes whose noise a ciphertext ever holds.
+    pub const MAX_CMUXES: u32 = Noise::MAX_TOTAL;
+    /// The squared relative error of a product in doubles, measured, with room to spare.
+    const FFT_ERROR: f64 = 10.0 / (1u128 << 106) as f64;
+
+    /// The model for a parameter set.
+    pub fn new(params: Params) -> Self {
+        let (degree, n, players) = (N as f64, params.small_dimension as f64, params.players as f64);
+        // Multiplying by the ring key multiplies a variance by this.
+        let key_weight = degree * params.key_parts() as f64 / 4.0;
+        let digits = |gadget: Gadget| {
+            gadget.levels as f64 * degree * (4f64.powi(gadget.base_log as i32) + 2.0) / 12.0
+        };
+        let truncation =
+            |gadget: Gadget| 0.25f64.powi((gadget.base_log as usize * gadget.levels) as i32) / 12.0;
+        // A gadget product of `polys` polynomials with rows of this variance, whose messages
+        // multiply the truncation error's variance by `weight`.
+        let product = |gadget, polys: f64, rows: f64, weight: f64| {
+            polys * digits(gadget) * (rows + Self::FFT_ERROR * (1.0 + key_weight) / 12.0)
+                + weight * truncation(gadget)
+        };
+
+        let fresh = players * params.ring_variance();
+        let rotation = n * product(Params::ROTATION, 2.0, fresh, (1.0 + key_weight) / 2.0);
+        // The later steps of a trace halve the energy of an earlier step's noise.
+        let trace = 2.0 * product(Params::TRACE, 1.0, fresh, key_weight);
+        // A trace leaves the rotation's noise in one coefficient, and the key spreads it again.
+        let body_row = rotation / degree + trace;
+        let square_rows = fresh * (2.0 * key_weight + 1.0);
+        let scheme_switch = body_row * key_weight
+            + product(Params::TRACE, 1.0, square_rows, 2.0 * key_weight * key_weight);
+        let cmux =
+            product(params.selector, 2.0, (body_row + scheme_switch) / 2.0, 1.0 + key_weight);
+
+        let rounded_to = |step: f64| (n / 2.0 + 1.0) * step * step / 12.0;
+        let small_rows = players * params.small_variance() + rounded_to(0.5f64.powi(16));
+        let key_switch =
+            digits(params.key_switch) * small_rows + key_weight * truncation(params.key_switch);
+        Self {
+            params,
+            key_switch,
+            rounding: rounded_to(SLOT as f64 / (2.0 * degree)),
+            rotation,
+            trace,
+            scheme_switch,
+            cmux,
+        }
+    }
+
+    /// A Chernoff bound on the chance that `gaussian` plus the worst data noise passes `margin`.
+    ///
+    /// A CMux's noise is not Gaussian. It is mostly a selector's few rotation errors, each times
+    /// a Gaussian, and a sum of such products has a heavier tail the fewer selectors it has.
+    fn log2_tail(&self, margin: f64, gaussian: f64) -> f64 {
+        let (total, shared, levels) = (
+            f64::from(Noise::MAX_TOTAL),
+            f64::from(Noise::MAX_SHARED),
+            self.params.selector.levels as f64,
+        );
+        let bound = |step: u32| {
+            let slope = margin / (gaussian + total * self.cmux) * f64::from(step) / 400.0;
+            let room = 1.0 - slope * slope * shared * self.cmux / levels;
+            if room > 0.0 {
+                slope * slope * gaussian / 2.0
+                    - slope * margin
+                    - total / shared * levels / 2.0 * room.ln()
+            } else {
+                0.0
+            }
+        };
+        1.0 + (1..=400).map(bound).fold(0.0, f64::min) / std::f64::consts::LN_2
+    }
+
+    /// A bound on the chance that one bootstrap is wrong.
+    pub fn log2_bootstrap_failure(&self) -> f64 {
+        self.log2_tail(1.0 / 4.0, self.key_switch + self.rounding)
+    }
+
+    /// A bound on the chance that one bit opens wrong. Truncating the players' shares takes a
+    /// quarter of the margin.
+    pub fn log2_opening_failure(&self) -> f64 {
+        self.log2_tail(3.0 / 16.0, 0.0)
+    }
+
+    /// The larger of the two.
+    pub fn log2_failure(&self) -> f64 {
+        self.log2_bootstrap_failure().max(self.log2_opening_failure())
+    }
+}

@@ -1,0 +1,168 @@
+//! Polynomials over the torus, modulo `X^N + 1`.
+//!
+//! A coefficient is a double in `[-1/2, 1/2]`. It resolves 2^-54, far below the 2^-48 of the
+//! freshest noise, and it spares every product the conversions to and from integers.
+
+mod exact;
+mod fft;
+mod kernel;
+mod lanes;
+
+pub use exact::SmallPoly;
+pub(crate) use kernel::{KERNELS, Kernel, Rows};
+
+pub use crate::pattern::N;
+
+/// How a value is cut into digits for a product: level `j` weighs `2^(-base_log * (j + 1))`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Gadget {
+    /// The bits of a digit.
+    pub base_log: u32,
+    /// The number of digits.
+    pub levels: usize,
+}
+
+impl Gadget {
+    /// The weight of a level, as a multiple of 2^-64.
+    pub fn weight(self, level: usize) -> u64 {
+        1 << (u64::BITS - self.base_log * (level as u32 + 1))
+    }
+}
+
+/// A multiple of 2^-64 as a point of the torus.
+pub(crate) fn to_torus(value: u64) -> f64 {
+    value as i64 as f64 / (1u128 << 64) as f64
+}
+
+/// A point of the torus as the nearest multiple of 2^-32.
+#[inline(always)]
+pub(crate) fn to_u32(value: f64) -> u32 {
+    // The last place of this sum is worth 2^-32.
+    (value + f64::from(3 << 19)).to_bits() as u32
+}
+
+#[inline(always)]
+fn reduce(value: f64) -> f64 {
+    value - value.round_ties_even()
+}
+
+/// Runs a plain loop with the widest vectors that the processor has.
+#[inline(always)]
+pub(crate) fn vectorized<R>(f: impl FnOnce() -> R) -> R {
+    pulp::Arch::new().dispatch(f)
+}
+
+/// One cache line.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
+pub(crate) struct Line([f64; 8]);
+
+// SAFETY: a `Line` is 64 bytes of doubles without padding, and any bits are a double.
+unsafe impl bytemuck::Zeroable for Line {}
+// SAFETY: as above.
+unsafe impl bytemuck::Pod for Line {}
+
+#[derive(Clone)]
+#[repr(C, align(64))]
+pub(crate) struct Poly(pub [f64; N]);
+
+impl Poly {
+    pub const ZERO: Self = Self([0.0; N]);
+
+    /// Sets each coefficient to `combine(that of base, that of source * X^-shift)`.
+    #[inline(always)]
+    fn blend(
+        &mut self,
+        base: &Self,
+        source: &Self,
+        shift: usize,
+        combine: impl Fn(f64, f64) -> f64,
+    ) {
+        let sign = if shift % (2 * N) < N { 1.0 } else { -1.0 };
+        let (wrapped, straight) = source.0.split_at(shift % N);
+        let ((low, high), (base_low, base_high)) =
+            (self.0.split_at_mut(straight.len()), base.0.split_at(straight.len()));
+        for (out, base, source, sign) in
+            [(low, base_low, straight, sign), (high, base_high, wrapped, -sign)]
+        {
+            for ((out, base), source) in out.iter_mut().zip(base).zip(source) {
+                *out = reduce(combine(*base, sign * source));
+            }
+        }
+    }
+
+    /// Becomes `source * X^-shift + sign * base + offset`, with `offset` in every coefficient.
+    pub fn set_shifted(
+        &mut self,
+        source: &Self,
+        shift: usize,
+        sign: f64,
+        base: &Self,
+        offset: f64,
+    ) {
+        vectorized(
+            #[inline(always)]
+            || {
+                self.blend(
+                    base,
+                    source,
+                    shift,
+                    #[inline(always)]
+                    |base, source| sign.mul_add(base, source) + offset,
+                )
+            },
+        );
+    }
+
+    /// Becomes `source(X^exponent)`, for an odd exponent.
+    pub fn set_substituted(&mut self, source: &Self, exponent: usize) {
+        for (index, coefficient) in source.0.iter().enumerate() {
+            let power = index * exponent;
+            self.0[power % N] =
+                f64::from_bits(coefficient.to_bits() ^ ((power & N) as u64) << (63 - N.ilog2()));
+        }
+    }
+}
+
+/// A ring ciphertext: a mask and a body, whose phase is `body - mask * S`.
+#[derive(Clone)]
+pub struct Glwe(pub(crate) Box<[Poly; 2]>);
+
+impl Glwe {
+    pub(crate) fn zero() -> Self {
+        Self(Box::new([Poly::ZERO; 2]))
+    }
+
+    /// The ciphertext with this mask and body, in multiples of 2^-64.
+    pub fn from_integers(parts: [&[u64; N]; 2]) -> Self {
+        let mut glwe = Self::zero();
+        for (poly, part) in glwe.0.iter_mut().zip(parts) {
+            vectorized(
+                #[inline(always)]
+                || poly.0.iter_mut().zip(part).for_each(|(slot, &value)| *slot = to_torus(value)),
+            );
+        }
+        glwe
+    }
+
+    /// The mask and the body, in multiples of 2^-64.
+    pub fn to_integers(&self) -> [[u64; N]; 2] {
+        self.0
+            .each_ref()
+            .map(|poly| poly.0.map(|value| (value * (1u128 << 64) as f64) as i128 as u64))
+    }
+
+    /// `self * X^-shift`, which brings coefficient `shift` to the front.
+    pub(crate) fn shifted(&self, shift: usize) -> Self {
+        self.shifted_onto(shift, 0.0, self)
+    }
+
+    /// `self * X^-shift + sign * base`.
+    pub(crate) fn shifted_onto(&self, shift: usize, sign: f64, base: &Self) -> Self {
+        let mut sum = Self::zero();
+        for part in 0..2 {
+            sum.0[part].set_shifted(&self.0[part], shift, sign, &base.0[part], 0.0);
+        }
+        sum
+    }
+}

@@ -1,0 +1,130 @@
+//! Wires: polynomials of bits, and the free and the cheap things to do with them.
+
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use super::gate::CmuxGate;
+use super::noise::Noise;
+use super::program::Program;
+use super::ring::N;
+use crate::graph::{Graph, Node};
+use crate::pattern::Pattern;
+
+/// A polynomial of bits: `source * X^-shift`, with every bit inverted if `flip`.
+/// As a single bit, it is its first coefficient.
+#[derive(Clone, Default)]
+pub struct Wire {
+    /// `None` is zero.
+    pub(super) source: Option<Arc<Source>>,
+    pub(super) shift: u16,
+    pub(super) flip: bool,
+}
+
+pub(super) struct Source {
+    pub node: Node<CmuxGate>,
+    pub noise: Noise,
+    roles: Mutex<Vec<Role>>,
+}
+
+/// How one coefficient of a source can choose between two polynomials.
+pub(super) struct Role {
+    pub shift: u16,
+    pub program: Program,
+    /// The CMuxes spent so far on replaying the program.
+    pub spent: u32,
+}
+
+impl Source {
+    pub fn roles(&self) -> MutexGuard<'_, Vec<Role>> {
+        self.roles.lock().expect("nothing panics under this lock")
+    }
+}
+
+impl Wire {
+    fn of(node: Node<CmuxGate>, noise: Noise, shift: u16, flip: bool) -> Self {
+        Self {
+            source: Some(Arc::new(Source { node, noise, roles: Mutex::default() })),
+            shift,
+            flip,
+        }
+    }
+
+    pub(super) fn constant(value: bool) -> Self {
+        Self { flip: value, ..Self::default() }
+    }
+
+    pub(super) fn flipped(&self, flip: bool) -> Self {
+        Self { flip: self.flip ^ flip, ..self.clone() }
+    }
+
+    /// Brings coefficient `by` to the front.
+    pub(super) fn shifted(&self, by: i32) -> Self {
+        let shift =
+            if self.source.is_some() { (i32::from(self.shift) + by) as usize % N } else { 0 };
+        Self { shift: shift as u16, ..self.clone() }
+    }
+
+    pub(super) fn noise(&self) -> Noise {
+        self.source.as_ref().map_or_else(Noise::default, |source| source.noise)
+    }
+
+    /// Equal names mean equal polynomials.
+    pub(super) fn name(&self) -> (Option<u128>, u16, bool) {
+        (self.source.as_ref().map(|source| source.node.id()), self.shift, self.flip)
+    }
+
+    /// How far `other` is rotated against this wire.
+    fn lead(&self, other: &Self) -> u16 {
+        other.shift.wrapping_sub(self.shift) % N as u16
+    }
+}
+
+/// The operations on whole polynomials. None of them bootstraps, or minds the noise.
+impl Graph<CmuxGate> {
+    pub(super) fn pattern(&self, pattern: &Pattern) -> Wire {
+        if pattern.is_zero() {
+            return Wire::default();
+        }
+        Wire::of(
+            self.node(CmuxGate::Constant(pattern.clone()), Vec::new()),
+            Noise::default(),
+            0,
+            false,
+        )
+    }
+
+    /// `a + b`, whose noise is `noise` of theirs.
+    pub(super) fn sum(&self, a: &Wire, b: &Wire, noise: fn(Noise, Noise) -> Noise) -> Wire {
+        let (Some(first), Some(second)) = (&a.source, &b.source) else {
+            return if a.source.is_some() { a.flipped(b.flip) } else { b.flipped(a.flip) };
+        };
+        let node = self.node(
+            CmuxGate::Xor { shift: a.lead(b) },
+            vec![first.node.clone(), second.node.clone()],
+        );
+        Wire::of(node, noise(first.noise, second.noise), a.shift, a.flip ^ b.flip)
+    }
+
+    /// One CMux. The rotation and inversion that both sides share stay outside the gate, so
+    /// that one gate serves every coefficient of a view.
+    pub(super) fn cmux(&self, selector: &Node<CmuxGate>, one: &Wire, zero: &Wire) -> Wire {
+        if one.name() == zero.name() {
+            return zero.clone();
+        }
+        let (shift, lead) = match (&zero.source, &one.source) {
+            (Some(_), Some(_)) => (zero.shift, zero.lead(one)),
+            _ => (zero.shift + one.shift, 0),
+        };
+        let node = |wire: &Wire| match &wire.source {
+            Some(source) => source.node.clone(),
+            None => self.node(CmuxGate::Constant(Pattern::ones([])), Vec::new()),
+        };
+        let gate = CmuxGate::Cmux { shift: lead, flip: zero.flip ^ one.flip };
+        let noise = Noise::cmux(selector.id(), one.noise(), zero.noise());
+        Wire::of(
+            self.node(gate, vec![selector.clone(), node(zero), node(one)]),
+            noise,
+            shift,
+            zero.flip,
+        )
+    }
+}

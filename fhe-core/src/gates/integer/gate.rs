@@ -1,0 +1,175 @@
+//! The one gate of the `integer` back end: a table on a weighted sum of shortints.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use tfhe::core_crypto::prelude::*;
+use tfhe::shortint::atomic_pattern::AtomicPattern;
+use tfhe::shortint::parameters::{
+    ClassicPBSParameters, NoiseLevel, PARAM_MESSAGE_2_CARRY_2_KS_PBS,
+};
+use tfhe::shortint::server_key::LookupTableOwned;
+use tfhe::shortint::{Ciphertext, ClientKey, ServerKey};
+
+use crate::Sample;
+use crate::gates::packing::SLOTS;
+use crate::gates::{DealtSecret, hashed_words, ring_mask};
+use crate::graph::{Evaluator, Gate, Job, Value};
+
+/// What 1 is on the torus, below a bit of padding.
+const UNIT: u64 = (1 << 63) / SLOTS as u64;
+
+/// The public key of the `integer` back end.
+pub struct IntegerKey(pub ServerKey);
+
+impl IntegerKey {
+    /// tfhe's default set, whose bootstrap is also the unit of time.
+    pub const PARAMETERS: ClassicPBSParameters = PARAM_MESSAGE_2_CARRY_2_KS_PBS;
+
+    /// A new key and its secret.
+    pub fn generate() -> (Self, DealtSecret) {
+        let client = ClientKey::new(Self::PARAMETERS);
+        let secret: Vec<u32> =
+            client.encryption_key().as_ref().iter().map(|&bit| bit as u32).collect();
+        (Self(ServerKey::new(&client)), DealtSecret(secret.into()))
+    }
+}
+
+#[derive(Serialize)]
+pub enum IntegerGate {
+    /// `bias + sum of weight * input`, then looked up if there is a table.
+    Sum {
+        weights: Vec<i32>,
+        bias: i32,
+        table: Option<[u8; SLOTS]>,
+    },
+    Roll {
+        serial: u64,
+    },
+}
+
+impl Gate for IntegerGate {
+    fn bootstraps(&self) -> u64 {
+        (!matches!(self, Self::Sum { table: None, .. })).into()
+    }
+}
+
+pub struct Encrypted {
+    pub key: Arc<IntegerKey>,
+    pub seed: [u8; 32],
+}
+
+impl Encrypted {
+    fn bootstrap(
+        &self,
+        input: LweCiphertextOwned<u64>,
+        table: &LookupTableOwned,
+    ) -> LweCiphertextOwned<u64> {
+        let key = &self.key.0;
+        let input = Ciphertext::new(
+            input,
+            table.degree,
+            NoiseLevel::NOMINAL,
+            key.message_modulus,
+            key.carry_modulus,
+            key.atomic_pattern.kind(),
+        );
+        key.apply_lookup_table(&input, table).ct
+    }
+
+    fn run_one(&self, Job { gate, inputs }: &Job<IntegerGate>) -> LweCiphertextOwned<u64> {
+        let key = &self.key.0;
+        let mut sum = key.create_trivial(0).ct;
+        match gate {
+            IntegerGate::Sum { weights, bias, table } => {
+                for (input, &weight) in inputs.iter().zip(weights) {
+                    slice_algorithms::slice_wrapping_add_scalar_mul_assign(
+                        sum.as_mut(),
+                        input.get::<LweCiphertextOwned<u64>>().as_ref(),
+                        weight as u64,
+                    );
+                }
+                lwe_ciphertext_plaintext_add_assign(
+                    &mut sum,
+                    Plaintext(UNIT.wrapping_mul(*bias as u64)),
+                );
+                match table {
+                    Some(table) => self.bootstrap(
+                        sum,
+                        &key.generate_lookup_table(|slot| table[slot as usize].into()),
+                    ),
+                    None => sum,
+                }
+            }
+            // A table of halves gives plus or minus a half, by the top bit of the phase.
+            IntegerGate::Roll { serial } => {
+                let mut halves = key.generate_lookup_table(|_| 1);
+                halves.acc.get_mut_body().as_mut().fill(UNIT / 2);
+                let words = hashed_words(&self.seed, *serial, sum.lwe_size().0);
+                let mut bit = self.bootstrap(
+                    LweCiphertext::from_container(words, sum.ciphertext_modulus()),
+                    &halves,
+                );
+                lwe_ciphertext_plaintext_add_assign(&mut bit, Plaintext(UNIT / 2));
+                bit
+            }
+        }
+    }
+}
+
+/// Scales a bit's unit to half the torus, and keeps 32 bits.
+fn scaled(word: &u64) -> u32 {
+    (word.wrapping_mul(SLOTS as u64) >> 32) as u32
+}
+
+impl Evaluator<IntegerGate> for Encrypted {
+    fn run(&self, jobs: &[Job<IntegerGate>]) -> Vec<Value> {
+        jobs.iter().map(|job| Value::new(self.run_one(job))).collect()
+    }
+
+    fn mask(&self, value: &Value) -> Vec<u32> {
+        ring_mask(value.get::<LweCiphertextOwned<u64>>().get_mask().as_ref().iter().map(scaled))
+    }
+
+    fn body(&self, value: &Value, _: u32) -> (u32, u32) {
+        let lwe = value.get::<LweCiphertextOwned<u64>>();
+        (lwe.lwe_size().0 as u32 - 2, scaled(lwe.get_body().data).wrapping_add(1 << 30))
+    }
+}
+
+/// Runs gates on plain numbers.
+pub struct Rehearsal;
+
+impl Evaluator<IntegerGate> for Rehearsal {
+    fn is_costly(&self) -> bool {
+        false
+    }
+
+    fn run(&self, jobs: &[Job<IntegerGate>]) -> Vec<Value> {
+        let run = |Job { gate, inputs }: &Job<IntegerGate>| match gate {
+            IntegerGate::Roll { .. } => rand::random_range(0..2),
+            IntegerGate::Sum { weights, bias, table } => {
+                let sum = bias
+                    + inputs
+                        .iter()
+                        .zip(weights)
+                        .map(|(input, weight)| input.get::<i32>() * weight)
+                        .sum::<i32>();
+                // Under encryption a sum out of range reads the table negated.
+                table.map_or(sum, |table| {
+                    i32::from(table[sum as usize % SLOTS])
+                        * if sum as usize % (2 * SLOTS) < SLOTS { 1 } else { -1 }
+                })
+            }
+        };
+        jobs.iter().map(run).map(Value::new::<i32>).collect()
+    }
+
+    fn mask(&self, _: &Value) -> Vec<u32> {
+        Vec::new()
+    }
+
+    fn body(&self, value: &Value, _: u32) -> (u32, u32) {
+        (0, Sample::plain_body(value.get::<i32>() & 1 == 1))
+    }
+}

@@ -1,0 +1,96 @@
+//! Public functions of a secret word or a secret place.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use crate::diagram::Diagram;
+use crate::pattern::Sheets;
+use crate::{Cell, Size, width_of};
+
+/// A public function of a word, which is 0 wherever it has no entry.
+///
+/// A look-up costs about as much as the table's decision diagram is large, so a sparse table
+/// may have indices of 32 bits. Make it once: it remembers its compiled form.
+#[derive(Debug)]
+pub struct Table {
+    /// Sorted by index; no value is 0.
+    entries: Vec<(u32, u32)>,
+    diagram: OnceLock<Diagram>,
+    /// The entries laid out in polynomials.
+    pub(crate) sheets: OnceLock<Sheets>,
+}
+
+impl Table {
+    /// The table with these `(index, value)` entries. Of equal indices the last counts.
+    pub fn new(entries: impl IntoIterator<Item = (u32, u32)>) -> Self {
+        let sorted: BTreeMap<u32, u32> = entries.into_iter().collect();
+        let entries = sorted.into_iter().filter(|&(_, value)| value != 0).collect();
+        Self { entries, diagram: OnceLock::new(), sheets: OnceLock::new() }
+    }
+
+    /// The value at `index`.
+    pub fn get(&self, index: u32) -> u32 {
+        let found = self.entries.binary_search_by_key(&index, |&(index, _)| index);
+        found.map_or(0, |position| self.entries[position].1)
+    }
+
+    pub(crate) fn entries(&self) -> &[(u32, u32)] {
+        &self.entries
+    }
+
+    pub(crate) fn index_width(&self) -> u32 {
+        width_of(self.entries.last().map_or(0, |&(index, _)| index))
+    }
+
+    pub(crate) fn value_width(&self) -> u32 {
+        width_of(self.entries.iter().fold(0, |all, &(_, value)| all | value))
+    }
+
+    pub(crate) fn diagram(&self) -> &Diagram {
+        self.diagram.get_or_init(|| Diagram::new(self.index_width(), &self.entries, Some(0)))
+    }
+}
+
+/// A public function of a cell, such as the terrain. Make it once: it remembers its compiled forms.
+#[derive(Debug)]
+pub struct Field {
+    size: Size,
+    values: Vec<u32>,
+    width: u32,
+    diagram: OnceLock<Diagram>,
+    /// For each bit of the values, the board laid out in polynomials.
+    pub(crate) tiles: OnceLock<Vec<Sheets>>,
+}
+
+impl Field {
+    /// The field that has `value(cell)` in each cell of a board.
+    pub fn new(size: Size, value: impl FnMut(Cell) -> u32) -> Self {
+        let values: Vec<u32> = size.cells().map(value).collect();
+        let width = width_of(values.iter().fold(0, |all, value| all | value));
+        Self { size, values, width, diagram: OnceLock::new(), tiles: OnceLock::new() }
+    }
+
+    /// The value in a cell of the board.
+    pub fn get(&self, cell: Cell) -> u32 {
+        self.values[self.size.index(cell)]
+    }
+
+    pub(crate) fn size(&self) -> Size {
+        self.size
+    }
+
+    pub(crate) fn value_width(&self) -> u32 {
+        self.width
+    }
+
+    /// The field as a function of the row's bits above the column's.
+    pub(crate) fn diagram(&self) -> &Diagram {
+        self.diagram.get_or_init(|| {
+            let [column_bits, row_bits] = self.size.widths();
+            let index = |cell: Cell| u32::from(cell.y) << column_bits | u32::from(cell.x);
+            let entries: Vec<_> =
+                self.size.cells().map(|cell| (index(cell), self.get(cell))).collect();
+            Diagram::new(column_bits + row_bits, &entries, None)
+        })
+    }
+}

@@ -1,0 +1,167 @@
+//! A match with every seat in one process.
+
+use std::sync::Arc;
+
+use fhe_core::{
+    BackendName, Board, Boolean, Clear, Cmux, Cost, Encoding, Integer, Progress, TerrainCheck,
+};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use crate::game::{Game, Match, Need, News, Pad};
+use crate::{Error, Move, Report, Scenario, World};
+
+/// How a local match is computed.
+#[derive(Default)]
+pub struct Options {
+    /// The back end.
+    pub backend: BackendName,
+    /// The encoding of places; by default the back end's cheapest.
+    pub encoding: Option<Encoding>,
+    /// How the map is read; by default the back end's cheapest way.
+    pub terrain: Option<TerrainCheck>,
+    /// Fixes the game's draws, which are then no secret. It never touches a key.
+    pub seed: Option<u64>,
+}
+
+impl Options {
+    fn board(&self, scenario: &Scenario) -> Result<Board, Error> {
+        let (backend, cheapest) = (self.backend, Board::new(scenario.map.size(), self.backend));
+        let encoding = self.encoding.unwrap_or(cheapest.encoding);
+        if !backend.encodings().contains(&encoding) {
+            return Err(Error::Encoding { backend, encoding });
+        }
+        Ok(Board { encoding, terrain: self.terrain.unwrap_or(cheapest.terrain), ..cheapest })
+    }
+}
+
+fn rehearsal(scenario: Arc<Scenario>, options: &Options) -> Result<Box<dyn Match>, Error> {
+    let (board, seed) = (options.board(&scenario)?, options.seed);
+    Ok(match options.backend {
+        BackendName::Cmux => Box::new(Game::new(Cmux::rehearsal(board), scenario, seed)),
+        BackendName::Boolean => Box::new(Game::new(Boolean::rehearsal(board), scenario, seed)),
+        BackendName::Integer => Box::new(Game::new(Integer::rehearsal(board), scenario, seed)),
+        BackendName::Clear => Box::new(Game::new(Clear(board.size), scenario, seed)),
+    })
+}
+
+/// What a turn of `scenario` costs on `backend`, on average, found by a rehearsal without keys.
+/// The depth is that of the turn's openings, one after the other.
+pub fn predict(scenario: &Arc<Scenario>, backend: BackendName) -> Cost {
+    // Only `cmux` has upkeep that comes due every few turns.
+    let turns = if backend == BackendName::Cmux { 12 } else { 2 };
+    // The draws are no part of a turn, and where things stand does not change its cost.
+    let mut placed =
+        World::new(Arc::clone(scenario), &mut ChaCha8Rng::seed_from_u64(0)).as_scenario();
+    placed.turns = turns + 1;
+    let moves = vec![Move::Stay; placed.frogs.len()];
+    let rehearse = || {
+        let mut local =
+            Local::rehearse(Arc::new(placed), &Options { backend, ..Options::default() })?;
+        let start = local.cost();
+        while local.report.turn < turns && !local.is_over() {
+            local.play(&moves)?;
+        }
+        local.prepare()?;
+        Ok::<_, Error>((local.cost() - start).per(local.report.turn.into()))
+    };
+    rehearse().expect("a rehearsal with the default options has no shares that could be false")
+}
+
+/// A match with every seat in one process.
+pub struct Local {
+    game: Box<dyn Match>,
+    report: Report,
+    pads: Vec<Pad>,
+    scores: Option<Vec<u8>>,
+}
+
+impl Local {
+    /// Makes keys, places everything and opens the first views.
+    pub fn start(
+        scenario: Arc<Scenario>,
+        options: Options,
+        _progress: Progress,
+    ) -> Result<Self, Error> {
+        assert!(
+            options.backend == BackendName::Clear,
+            "the back ends that need keys have none yet"
+        );
+        let game = rehearsal(scenario, &options)?;
+        Self::on(game)
+    }
+
+    /// Plays the back end's circuits on plain bits, with no keys, to count or to test them.
+    pub fn rehearse(scenario: Arc<Scenario>, options: &Options) -> Result<Self, Error> {
+        Self::on(rehearsal(scenario, options)?)
+    }
+
+    fn on(game: Box<dyn Match>) -> Result<Self, Error> {
+        let mut local = Self { game, report: Report::default(), pads: Vec::new(), scores: None };
+        local.open_until_news()?;
+        Ok(local)
+    }
+
+    fn open_until_news(&mut self) -> Result<(), Error> {
+        loop {
+            let words: Vec<_> =
+                self.game.seal().iter().map(|(_, sealed)| sealed.words_without_key()).collect();
+            match self.game.opened(&words)? {
+                None => continue,
+                Some(News::Turn(report, pads)) => (self.report, self.pads) = (report, pads),
+                Some(News::Scores(scores)) => self.scores = Some(scores),
+            }
+            return Ok(());
+        }
+    }
+
+    /// The outcome of the last turn; turn 0 before any move.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    /// Does what it can before the moves are known, so that the turn itself is quick.
+    pub fn prepare(&mut self) -> Result<(), Error> {
+        self.game.work_ahead();
+        Ok(())
+    }
+
+    /// Plays a turn with one move for each frog.
+    pub fn play(&mut self, moves: &[Move]) -> Result<&Report, Error> {
+        if self.is_over() {
+            return Err(Error::OutOfTurn("moves"));
+        }
+        if moves.len() != self.pads.len() {
+            return Err(Error::MoveCount { frogs: self.pads.len(), moves: moves.len() });
+        }
+        let bytes: Vec<_> =
+            self.pads.iter().zip(moves).map(|(pad, &choice)| Some(pad.hide(choice))).collect();
+        self.game.play(&bytes);
+        self.open_until_news()?;
+        Ok(&self.report)
+    }
+
+    /// Whether the match has ended.
+    pub fn is_over(&self) -> bool {
+        !matches!(self.game.need(), Need::Moves(_))
+    }
+
+    /// Ends the match, if it has not ended, and opens the scores.
+    pub fn scores(&mut self) -> Result<Vec<u8>, Error> {
+        if self.scores.is_none() {
+            self.game.end();
+            self.open_until_news()?;
+        }
+        self.scores.clone().ok_or(Error::Impossible)
+    }
+
+    /// All that the match has computed so far.
+    pub fn cost(&self) -> Cost {
+        self.game.cost()
+    }
+
+    /// A line on what hides this match.
+    pub fn protection(&self) -> String {
+        "clear back end: nothing is encrypted".into()
+    }
+}

@@ -1,0 +1,173 @@
+//! The frogs' part of a turn: aim, strike, hop and pick.
+
+use fhe_core::{Backend, Direction, Heading, width_of};
+
+use super::state::layer;
+use super::{Rules, StateOf, words};
+use crate::{Move, Stats};
+
+/// A frog's move.
+pub(crate) struct Intent<B: Backend> {
+    pub heading: Heading<B>,
+    /// Clear for a frog that stays.
+    pub go: B::Bit,
+}
+
+impl<B: Backend> Intent<B> {
+    /// Reads three bits. Every code is a move: four of the eight mean `stay`.
+    pub fn from_code([low, high, go]: [B::Bit; 3]) -> Self {
+        Self { heading: [low, high], go }
+    }
+}
+
+impl Move {
+    /// The bits that [`Intent::from_code`] reads as this move.
+    pub(crate) fn code(self) -> [bool; 3] {
+        let [low, high] = self.direction().map_or([false; 2], Direction::code);
+        [low, high, self != Self::Stay]
+    }
+}
+
+/// What lies ahead of a frog and stays secret under every ledger.
+pub(crate) struct Aim<B: Backend> {
+    heading: Heading<B>,
+    aiming: B::Bit,
+    walkable: B::Bit,
+    portal_end: B::Word,
+}
+
+/// What a frog's move comes to: exactly what a public ledger tells.
+#[derive(Clone)]
+pub(crate) struct Deed<Word> {
+    /// The number of the monster that it strikes or the item that it reaches, or 0.
+    pub met: Word,
+    /// The number of the passage that it takes, or 0.
+    pub passage: Word,
+}
+
+impl Rules {
+    /// Finds what each frog aims at. An item lies on open ground and off the portals, so a frog
+    /// that aims at one reaches it, and no frog comes to stand on one in any other way.
+    pub fn aim<B: Backend>(
+        &self,
+        b: &B,
+        state: &StateOf<B>,
+        intents: &[Intent<B>],
+    ) -> (Vec<Aim<B>>, Vec<Deed<B::Word>>) {
+        let things = layer::<B>(state, |number, _| b.word(number));
+        let each = state.frogs.iter().zip(intents).map(|(frog, intent)| {
+            let aiming = b.and(&intent.go, &frog.alive);
+            let target = b.aim(&frog.at, &intent.heading);
+            let portal_end = b.when(&aiming, &b.read(&self.portal_ends, &target));
+            let deed = Deed {
+                met: b.when(&aiming, &b.find(&things, &target)),
+                passage: b.pick(&portal_end, &state.portals.passages),
+            };
+            let walkable = b.bit_of(&b.read(&self.walkable, &target), 0);
+            (Aim { heading: intent.heading.clone(), aiming, walkable, portal_end }, deed)
+        });
+        each.unzip()
+    }
+
+    /// Carries out the deeds.
+    pub fn resolve<B: Backend>(
+        &self,
+        b: &B,
+        state: &mut StateOf<B>,
+        aims: &[Aim<B>],
+        deeds: &[Deed<B::Word>],
+    ) {
+        self.wear_down(b, state, deeds);
+        self.settle_stats(b, state, deeds);
+        self.hop(b, state, aims, deeds);
+    }
+
+    /// Takes each attacker's `atk` from its monster, and all that an item has from the item.
+    fn wear_down<B: Backend>(&self, b: &B, state: &mut StateOf<B>, deeds: &[Deed<B::Word>]) {
+        let mut health: Vec<B::Word> = state.things.iter().map(|thing| thing.hp.clone()).collect();
+        let monsters = self.scenario.monsters.len();
+        for (frog, deed) in state.frogs.iter().zip(deeds) {
+            let left = b.subtract(&b.pick(&deed.met, &health[..monsters]), &frog.stats.atk);
+            b.put(&deed.met, &mut health[..monsters], &left);
+            for (item, number) in health.iter_mut().zip(1..).skip(monsters) {
+                *item = b.when(&b.not(&b.equal(&deed.met, &b.word(number))), item);
+            }
+        }
+        for ((thing, hp), full) in state.things.iter_mut().zip(&health).zip(self.full_health()) {
+            thing.hp = b.truncate(hp, width_of(full.into()));
+            thing.alive = b.is_nonzero(&thing.hp);
+        }
+    }
+
+    /// Charges for strikes and passages, and rewards the first frog at each thing that went.
+    fn settle_stats<B: Backend>(&self, b: &B, state: &mut StateOf<B>, deeds: &[Deed<B::Word>]) {
+        let scenario = &self.scenario;
+        let spoils = scenario.monsters.iter().map(|monster| Stats {
+            hp: 0,
+            atk: monster.loot,
+            points: monster.points,
+        });
+        let gifts = scenario.items.iter().map(|item| Stats {
+            hp: item.hp,
+            atk: item.atk,
+            points: item.points,
+        });
+        let rewards: Vec<Stats> = spoils.chain(gifts).collect();
+        let column = |stat: fn(&Stats) -> u8| {
+            let total: u32 = rewards.iter().map(|reward| u32::from(stat(reward))).sum();
+            (words(b, rewards.iter().map(stat)), total)
+        };
+        let (healing, arming, scoring) =
+            (column(|gain| gain.hp), column(|gain| gain.atk), column(|gain| gain.points));
+        let blows = words(b, scenario.monsters.iter().map(|monster| monster.atk));
+        let tolls = words(b, self.tolls.iter().copied());
+        let gone: Vec<B::Word> =
+            state.things.iter().map(|thing| b.pack([b.not(&thing.alive)])).collect();
+
+        for (number, (frog, deed)) in state.frogs.iter_mut().zip(deeds).enumerate() {
+            let beaten =
+                b.any(deeds[..number].iter().map(|earlier| b.equal(&earlier.met, &deed.met)));
+            let wins = b.and(&b.not(&beaten), &b.bit_of(&b.pick(&deed.met, &gone), 0));
+            let gain = |stat: &B::Word, start: u8, (rewards, total): &(Vec<B::Word>, u32)| {
+                let sum = b.add(stat, &b.when(&wins, &b.pick(&deed.met, rewards)));
+                // A stat is only as wide as the most that the scenario lets it reach.
+                match u8::try_from(u32::from(start) + total) {
+                    Ok(most) => b.truncate(&sum, width_of(most.into())),
+                    Err(_) => b.saturate(&sum, u8::BITS),
+                }
+            };
+            let (stats, start) = (&frog.stats, &scenario.frogs[number]);
+            frog.stats = Stats {
+                hp: gain(&b.subtract(&stats.hp, &b.pick(&deed.met, &blows)), start.hp, &healing),
+                atk: gain(&stats.atk, start.atk, &arming),
+                points: gain(
+                    &b.subtract(&stats.points, &b.pick(&deed.passage, &tolls)),
+                    0,
+                    &scoring,
+                ),
+            };
+            frog.alive = b.is_nonzero(&frog.stats.hp);
+        }
+    }
+
+    fn hop<B: Backend>(
+        &self,
+        b: &B,
+        state: &mut StateOf<B>,
+        aims: &[Aim<B>],
+        deeds: &[Deed<B::Word>],
+    ) {
+        let is_monster = vec![b.word(1); self.scenario.monsters.len()];
+        for ((frog, aim), deed) in state.frogs.iter_mut().zip(aims).zip(deeds) {
+            let strikes = b.bit_of(&b.pick(&deed.met, &is_monster), 0);
+            let hops = b.all([aim.aiming.clone(), b.not(&strikes), aim.walkable.clone()]);
+            let exit = state.portals.exits.each_ref().map(|exits| b.pick(&aim.portal_end, exits));
+            frog.at =
+                b.jump(&b.step(&frog.at, &aim.heading, &hops), &exit, &b.is_nonzero(&deed.passage));
+            if self.facing_matters {
+                frog.facing =
+                    [0, 1].map(|bit| b.choose(&aim.aiming, &aim.heading[bit], &frog.facing[bit]));
+            }
+        }
+    }
+}

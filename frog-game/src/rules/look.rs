@@ -1,0 +1,136 @@
+//! What each frog sees. Light is applied here, before anything is opened.
+
+use fhe_core::{Backend, Cell, Direction, Light, Mark, Pane, offsets, width_of};
+
+use super::state::layer;
+use super::{Rules, StateOf};
+use crate::scenario::{Secrecy, Sight};
+use crate::{Seen, Stats, View, light};
+
+/// Everything that is opened to one frog. It holds nothing of an unlit cell.
+pub(crate) struct Glimpse<Word> {
+    at: [Word; 2],
+    stats: Stats<Word>,
+    /// A thing's number; under a sealed ledger, a monster's `hp` above it.
+    things: Vec<Pane<Word>>,
+    /// Every monster's `hp` under a public ledger, else nothing.
+    public_health: Vec<Word>,
+    /// For each other frog: its number, where it stands, and its stats.
+    frogs: Vec<(usize, Vec<Pane<Word>>, Stats<Word>)>,
+}
+
+impl<Word> Glimpse<Word> {
+    /// The same glimpse with every word replaced, always in the same order.
+    pub fn map<T>(&self, mut f: impl FnMut(&Word) -> T) -> Glimpse<T> {
+        fn panes<Word, T>(panes: &[Pane<Word>], f: &mut impl FnMut(&Word) -> T) -> Vec<Pane<T>> {
+            panes
+                .iter()
+                .map(|pane| Pane { at: pane.at.each_ref().map(&mut *f), value: f(&pane.value) })
+                .collect()
+        }
+        Glimpse {
+            at: self.at.each_ref().map(&mut f),
+            stats: self.stats.map(&mut f),
+            things: panes(&self.things, &mut f),
+            public_health: self.public_health.iter().map(&mut f).collect(),
+            frogs: self
+                .frogs
+                .iter()
+                .map(|(id, at, stats)| (*id, panes(at, &mut f), stats.map(&mut f)))
+                .collect(),
+        }
+    }
+}
+
+impl Rules {
+    fn number_width(&self) -> u32 {
+        width_of((self.scenario.monsters.len() + self.scenario.items.len()) as u32)
+    }
+
+    /// The glimpse of frog `viewer`.
+    pub fn look<B: Backend>(&self, b: &B, state: &StateOf<B>, viewer: usize) -> Glimpse<B::Word> {
+        let (frog, light) = (&state.frogs[viewer], self.light(b, state, viewer));
+        let (sealed, monsters) =
+            (self.scenario.ledger == Secrecy::Sealed, self.scenario.monsters.len());
+        let things = layer::<B>(state, |number, hp| {
+            let hp_width = if sealed && number as usize <= monsters { u8::BITS } else { 0 };
+            b.join([(&b.word(number), self.number_width()), (hp, hp_width)])
+        });
+        // Frogs may share a cell, so each is a layer of its own.
+        let others =
+            state.frogs.iter().enumerate().filter(|&(id, _)| id != viewer).map(|(id, other)| {
+                let mark =
+                    Mark { at: other.at.clone(), present: other.alive.clone(), value: b.word(1) };
+                let panes = b.window(&[mark], &frog.at, &light);
+                let shown = if sealed {
+                    b.one_of(panes.iter().map(|pane| b.bit_of(&pane.value, 0)))
+                } else {
+                    b.bit(true)
+                };
+                (id, panes, other.stats.map(|stat| b.when(&shown, stat)))
+            });
+        Glimpse {
+            at: b.coordinates(&frog.at),
+            stats: frog.stats.clone(),
+            things: b.window(&things, &frog.at, &light),
+            public_health: state.things[..if sealed { 0 } else { monsters }]
+                .iter()
+                .map(|thing| thing.hp.clone())
+                .collect(),
+            frogs: others.collect(),
+        }
+    }
+
+    fn light<B: Backend>(&self, b: &B, state: &StateOf<B>, viewer: usize) -> Light<B> {
+        let frog = &state.frogs[viewer];
+        let clear = |(offset, rock)| (offset, b.not(&b.bit_of(&b.read(rock, &frog.at), 0)));
+        let clear: Vec<_> =
+            self.shadows.iter().map(|(offset, rock)| clear((*offset, rock))).collect();
+        let lit = offsets(self.scenario.radius).map(|offset| {
+            let on_line = clear
+                .iter()
+                .filter(|(between, _)| light::crossed(offset).any(|cell| cell == *between));
+            let cone = Direction::ALL.map(|facing| {
+                b.bit(self.scenario.sight != Sight::Torch || light::in_cone(offset, facing))
+            });
+            let [low, high] = &frog.facing;
+            let ahead = b.choose(
+                high,
+                &b.choose(low, &cone[3], &cone[2]),
+                &b.choose(low, &cone[1], &cone[0]),
+            );
+            b.all(on_line.map(|(_, clear)| clear.clone()).chain([ahead, frog.alive.clone()]))
+        });
+        Light { radius: self.scenario.radius, lit: lit.collect() }
+    }
+
+    /// Reads an opened glimpse; `None` if it shows what cannot be, as only a false share can cause.
+    pub fn view(&self, viewer: usize, glimpse: &Glimpse<u32>) -> Option<View> {
+        let (size, monsters) = (self.scenario.map.size(), self.scenario.monsters.len());
+        let at = size.shift(Cell::default(), glimpse.at.map(|coordinate| coordinate as i32))?;
+        let cell = |pane: &Pane<u32>| {
+            size.shift(at, pane.at.map(|index| index as i32 - i32::from(self.scenario.radius)))
+        };
+        let bytes = |stats: &Stats<u32>| stats.map(|&stat| stat as u8);
+
+        let mut sees = Vec::new();
+        for (id, panes, stats) in &glimpse.frogs {
+            if let Some(pane) = panes.iter().find(|pane| pane.value != 0) {
+                sees.push(Seen::Frog { id: *id, at: cell(pane)?, stats: bytes(stats) });
+            }
+        }
+        let number = |pane: &Pane<u32>| pane.value as usize % (1 << self.number_width());
+        let mut things: Vec<_> = glimpse.things.iter().filter(|pane| pane.value != 0).collect();
+        things.sort_by_key(|pane| number(pane));
+        for pane in things {
+            let (id, at) = (number(pane).checked_sub(1)?, cell(pane)?);
+            let hp = *glimpse.public_health.get(id).unwrap_or(&(pane.value >> self.number_width()))
+                as u8;
+            sees.push(match id.checked_sub(monsters) {
+                None => Seen::Monster { id, at, hp },
+                Some(id) => (id < self.scenario.items.len()).then_some(Seen::Item { id, at })?,
+            });
+        }
+        Some(View { frog: viewer, at, stats: bytes(&glimpse.stats), sees })
+    }
+}

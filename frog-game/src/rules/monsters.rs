@@ -1,0 +1,110 @@
+//! The monsters' part of a turn: steps and bites.
+
+use fhe_core::{Backend, Mark};
+
+use super::state::layer;
+use super::{Rules, StateOf};
+use crate::scenario::{Gait, Monster};
+
+/// A bite that may have happened: exactly what a public ledger tells.
+pub(crate) struct Bite<Bit> {
+    pub monster: usize,
+    pub frog: usize,
+    pub happened: Bit,
+}
+
+impl Rules {
+    /// The monsters whose turn it is to step, dead or alive.
+    fn steppers(&self, turn: u32) -> impl Iterator<Item = (usize, &Monster)> {
+        let due = move |(number, monster): &(usize, &Monster)| {
+            monster.moves != Gait::Still && (turn + *number as u32).is_multiple_of(monster.pace)
+        };
+        self.scenario.monsters.iter().enumerate().filter(due)
+    }
+
+    /// How many random bits the wanderers need on this turn.
+    pub fn dice_for(&self, turn: u32) -> usize {
+        2 * self.steppers(turn).filter(|(_, monster)| monster.moves == Gait::Wander).count()
+    }
+
+    /// Moves the monsters, all against the board as the frogs left it, and finds their bites.
+    pub fn step_monsters<B: Backend>(
+        &self,
+        b: &B,
+        state: &mut StateOf<B>,
+        turn: u32,
+        dice: &[B::Bit],
+    ) -> Vec<Bite<B::Bit>> {
+        let mut bites = Vec::new();
+        if self.steppers(turn).next().is_none() {
+            return bites;
+        }
+        let mark = |at: &B::Place, present: &B::Bit| Mark::<B> {
+            at: at.clone(),
+            present: present.clone(),
+            value: b.word(1),
+        };
+        let holds = |layer: &[Mark<B>], place: &B::Place| b.bit_of(&b.find(layer, place), 0);
+        let things = layer::<B>(state, |_, _| b.word(1));
+        // Only a cell's first claim is written, so that no two claims share a cell.
+        let mut claims: Vec<Mark<B>> = Vec::new();
+        let mut dice = dice.chunks_exact(2);
+
+        for (number, monster) in self.steppers(turn) {
+            let (heading, has_way) = match &monster.moves {
+                Gait::Still => continue,
+                Gait::Patrol(route) => {
+                    let steps_before =
+                        (turn + number as u32) / monster.pace - number as u32 / monster.pace - 1;
+                    (
+                        route[steps_before as usize % route.len()].code().map(|bit| b.bit(bit)),
+                        b.bit(true),
+                    )
+                }
+                Gait::Wander => {
+                    let roll = dice.next().expect("`dice_for` counted this wanderer");
+                    ([roll[0].clone(), roll[1].clone()], b.bit(true))
+                }
+                Gait::Ghost(hunt) => self.steer_ghost(b, state, turn, number, *hunt),
+            };
+            let thing = &state.things[number];
+            let steps = b.and(&thing.alive, &has_way);
+            let target = b.aim(&thing.at, &heading);
+            let frogs_there: Vec<B::Bit> = state
+                .frogs
+                .iter()
+                .map(|frog| holds(&[mark(&frog.at, &frog.alive)], &target))
+                .collect();
+            if monster.bites {
+                let hurts = b.and(&steps, &b.bit_of(&b.read(&self.unsafe_ground, &target), 0));
+                let bite =
+                    |(frog, there)| Bite { monster: number, frog, happened: b.and(&hurts, there) };
+                bites.extend(frogs_there.iter().enumerate().map(bite));
+            }
+            // A claim on ground that this monster cannot enter still stops a flyer.
+            let first = b.and(&steps, &b.not(&holds(&claims, &target)));
+            let ground =
+                b.bit_of(&b.read(&self.monster_ground[usize::from(monster.flies)], &target), 0);
+            let free = b.not(&b.any(frogs_there.into_iter().chain([holds(&things, &target)])));
+            state.things[number].at =
+                b.step(&thing.at, &heading, &b.all([first.clone(), ground, free]));
+            claims.push(mark(&target, &first));
+        }
+        bites
+    }
+
+    /// Takes the bites from the frogs' `hp`.
+    pub fn suffer<B: Backend>(&self, b: &B, state: &mut StateOf<B>, bites: &[Bite<B::Bit>]) {
+        if bites.is_empty() {
+            return;
+        }
+        for (number, frog) in state.frogs.iter_mut().enumerate() {
+            let wound = |bite: &Bite<B::Bit>| {
+                b.when(&bite.happened, &b.word(self.scenario.monsters[bite.monster].atk.into()))
+            };
+            let wounds = bites.iter().filter(|bite| bite.frog == number).map(wound);
+            frog.stats.hp = b.subtract(&frog.stats.hp, &b.sum(wounds));
+            frog.alive = b.is_nonzero(&frog.stats.hp);
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Everything that changes during a match.
+
+use fhe_core::{Backend, Cell, Direction, Mark};
+
+use super::Rules;
+use crate::Stats;
+
+/// The state of a match on back end `B`.
+pub(crate) type StateOf<B> =
+    State<<B as Backend>::Bit, <B as Backend>::Word, <B as Backend>::Place>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct State<Bit, Word, Place> {
+    pub frogs: Vec<Frog<Bit, Word, Place>>,
+    /// The monsters, then the items. Deeds and views name a thing by its place here, from 1.
+    pub things: Vec<Thing<Bit, Word, Place>>,
+    pub portals: Portals<Word>,
+}
+
+impl<Bit, Word, Place> State<Bit, Word, Place> {
+    /// The bits that no view depends on every turn.
+    pub fn seldom_read(&self) -> impl Iterator<Item = &Bit> {
+        self.frogs
+            .iter()
+            .flat_map(|frog| &frog.facing)
+            .chain(self.things.iter().flat_map(|thing| &thing.last_way))
+    }
+}
+
+impl<Bit, Word, Place> Default for State<Bit, Word, Place> {
+    fn default() -> Self {
+        Self {
+            frogs: Vec::new(),
+            things: Vec::new(),
+            portals: Portals { exits: Default::default(), passages: Vec::new() },
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Frog<Bit, Word, Place> {
+    pub at: Place,
+    /// Kept up only in scenarios where it matters.
+    pub facing: [Bit; 2],
+    pub stats: Stats<Word>,
+    pub alive: Bit,
+}
+
+/// A monster, or an item, which has one `hp` until it is picked.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Thing<Bit, Word, Place> {
+    pub at: Place,
+    pub hp: Word,
+    pub alive: Bit,
+    /// A ghost's last choice, as one bit for each of [`super::ghost::TIES`].
+    pub last_way: [Bit; 4],
+}
+
+/// Where each portal end leads, and the passage that it makes, by the end's number.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Portals<Word> {
+    pub exits: [Vec<Word>; 2],
+    pub passages: Vec<Word>,
+}
+
+/// The outcome of the draws, written cells included.
+pub(crate) struct Placement<Word> {
+    /// The coordinates of the frogs, the monsters and the items.
+    pub cells: Vec<[Word; 2]>,
+    /// The portal ends' numbers, from 1, in an order in which neighbours are paired.
+    pub pairing: Vec<Word>,
+}
+
+impl Rules {
+    /// The state before the first turn.
+    pub fn start<B: Backend>(&self, b: &B, placement: &Placement<B::Word>) -> StateOf<B> {
+        let scenario = &self.scenario;
+        let mut places = placement.cells.iter().map(|cell| b.place(cell));
+        let frogs = scenario.frogs.iter().zip(places.by_ref()).map(|(frog, at)| Frog {
+            at,
+            facing: Direction::Down.code().map(|bit| b.bit(bit)),
+            stats: Stats { hp: frog.hp, atk: frog.atk, points: 0 }.map(|&stat| b.word(stat.into())),
+            alive: b.bit(true),
+        });
+        let frogs = frogs.collect();
+        let things = self.full_health().zip(places).map(|(hp, at)| Thing {
+            at,
+            hp: b.word(hp.into()),
+            alive: b.bit(true),
+            last_way: [false; 4].map(|bit| b.bit(bit)),
+        });
+        State { frogs, things: things.collect(), portals: self.link(b, &placement.pairing) }
+    }
+
+    /// The `hp` with which each thing starts.
+    pub(super) fn full_health(&self) -> impl Iterator<Item = u8> {
+        self.scenario
+            .monsters
+            .iter()
+            .map(|monster| monster.hp)
+            .chain(self.scenario.items.iter().map(|_| 1))
+    }
+
+    fn link<B: Backend>(&self, b: &B, pairing: &[B::Word]) -> Portals<B::Word> {
+        let ends: Vec<Cell> = self.scenario.portals.iter().flat_map(|portal| portal.ends).collect();
+        let blank = vec![b.word(0); ends.len()];
+        let mut portals = Portals { exits: [blank.clone(), blank.clone()], passages: blank };
+        for (axis, exits) in portals.exits.iter_mut().enumerate() {
+            let coordinates: Vec<_> =
+                ends.iter().map(|&end| b.word(<[u16; 2]>::from(end)[axis].into())).collect();
+            for (slot, end) in pairing.iter().enumerate() {
+                b.put(end, exits, &b.pick(&pairing[slot ^ 1], &coordinates));
+            }
+        }
+        for (slot, end) in pairing.iter().enumerate() {
+            b.put(end, &mut portals.passages, &b.word(self.passage(slot / 2)));
+        }
+        portals
+    }
+
+    /// Hands the upkeep of every place to the time between turns.
+    pub fn rest<B: Backend>(&self, b: &B, state: &mut StateOf<B>) {
+        let frogs = state.frogs.iter_mut().map(|frog| &mut frog.at);
+        for at in frogs.chain(state.things.iter_mut().map(|thing| &mut thing.at)) {
+            *at = b.rest(at);
+        }
+    }
+}
+
+/// The live monsters and the items as one layer, with `value(number, hp)` for each.
+pub(super) fn layer<B: Backend>(
+    state: &StateOf<B>,
+    value: impl Fn(u32, &B::Word) -> B::Word,
+) -> Vec<Mark<B>> {
+    let things = state.things.iter().zip(1..);
+    things
+        .map(|(thing, number)| Mark {
+            at: thing.at.clone(),
+            present: thing.alive.clone(),
+            value: value(number, &thing.hp),
+        })
+        .collect()
+}
