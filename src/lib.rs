@@ -1,4 +1,7 @@
 //! The `frog` program: its command line, network, screens and benchmarks.
 
 pub mod cli;
+mod editor;
+pub mod screen;
 pub mod seat;
+mod table;

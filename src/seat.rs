@@ -12,7 +12,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 /// News from a match, in the order in which it happened.
 #[derive(Clone, Debug)]
 pub enum Update {
-    /// The first update: what is played, and by whom.
+    /// The first update: what is played, and by whom. Sent again if `protection` changes.
     Seated {
         /// The scenario.
         scenario: Arc<Scenario>,
@@ -32,6 +32,8 @@ pub enum Update {
         /// The share that is done, from 0 to 1.
         done: f32,
     },
+    /// Every frog's move in the turn that is reported next. Only a local match knows them.
+    Moves(Vec<Move>),
     /// A turn has been played. A resumed match repeats its past turns.
     Turn {
         /// What this process may know of it.

@@ -20,6 +20,6 @@ pub use error::Error;
 pub use local::{Local, Options, predict};
 pub use moves::Move;
 pub use scenario::Scenario;
-pub use text::{FileError, MAX_FILE_BYTES, printable};
+pub use text::{FileError, MAX_FILE_BYTES, printable, read as read_text};
 pub use view::{Event, EventKind, Ledger, Report, Seen, Stats, View};
 pub use world::World;

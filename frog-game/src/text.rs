@@ -76,7 +76,7 @@ impl Lines {
 }
 
 /// Reads a text file that is within the limit.
-pub(crate) fn read(path: &Path) -> Result<String, FileError> {
+pub fn read(path: &Path) -> Result<String, FileError> {
     let file = Place::file(&path.to_string_lossy());
     let mut bytes = Vec::new();
     File::open(path)

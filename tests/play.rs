@@ -1,0 +1,110 @@
+//! `frog play`, run as a program.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Output, Stdio};
+
+use serde_json::{Value, json};
+
+const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/frog-game/tests/cases");
+
+/// The program, in the folder of the worked cases. `line` is split at its spaces.
+fn frog(line: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_frog"));
+    command.args(line.split_whitespace()).current_dir(CASES);
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+fn text(bytes: &[u8]) -> &str {
+    str::from_utf8(bytes).unwrap()
+}
+
+fn succeed(command: &mut Command) -> String {
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    assert!(status.success(), "{}", text(&stderr));
+    text(&stdout).into()
+}
+
+/// JSON lines, less what the worked cases leave out or leave free.
+fn comparable(lines: &str) -> Vec<Value> {
+    let tidy = |line| {
+        let mut line: Value = serde_json::from_str(line).unwrap();
+        line.as_object_mut().unwrap().remove("bootstraps");
+        line.get_mut("ledger").map(|ledger| ledger.as_object_mut().unwrap().remove("events"));
+        for view in line.get_mut("views").and_then(Value::as_array_mut).into_iter().flatten() {
+            view["sees"].as_array_mut().unwrap().sort_by_key(Value::to_string);
+        }
+        line
+    };
+    lines.lines().map(tidy).collect()
+}
+
+#[test]
+fn the_worked_cases_print_their_lines() {
+    for case in ["contested", "ghosts", "sealed-portal", "torch"] {
+        let line = format!("play {case}.toml --moves {case}.moves --json --backend clear");
+        let expected = fs::read_to_string(format!("{CASES}/{case}.jsonl")).unwrap();
+        assert_eq!(comparable(&succeed(&mut frog(&line))), comparable(&expected), "{case}");
+    }
+}
+
+#[test]
+fn boards_show_only_lit_cells() {
+    let boards = succeed(&mut frog("play torch.toml --moves torch.moves --backend clear"));
+    let first = boards.lines().skip_while(|line| !line.starts_with("Turn 0")).skip(7).take(3);
+    let first: Vec<_> = first.map(|row| &row[..16]).collect();
+    assert_eq!(first, ["|      @0      |", "|    . . $$    |", "|              |"]);
+    assert!(boards.contains("Scores\n"), "{boards}");
+}
+
+#[test]
+fn a_seed_fixes_a_match_among_bots() {
+    let play =
+        |seed| succeed(&mut frog(&format!("play pond --json --backend clear --seed {seed}")));
+    let lines = play(1);
+    assert!(comparable(&lines).last().unwrap()["scores"].is_array());
+    assert_eq!(lines, play(1));
+    assert_ne!(lines, play(2));
+}
+
+#[test]
+fn a_human_without_a_terminal_moves_through_standard_input() {
+    let mut command = frog("play torch.toml --json --backend clear --bots human,reflex");
+    let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    let mut next = || comparable(&lines.next().unwrap().unwrap()).remove(0);
+    assert_eq!(next()["views"][0]["at"], json!([3, 3]));
+    writeln!(child.stdin.as_ref().unwrap(), "# a comment\nright").unwrap();
+    assert_eq!(next()["views"][0]["at"], json!([4, 3]));
+    drop(child.stdin.take());
+    assert!(next()["scores"].is_array());
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn bad_input_is_refused_before_any_key_is_made() {
+    let refusals = [
+        ("play torch.moves", "torch.moves, line "),
+        ("play torch.toml --moves torch.toml", "torch.toml, line 1: `ledger` is not a move"),
+        ("play torch.toml --moves absent", "absent: cannot be read"),
+        ("play torch.toml --bots greedy", "one name for each frog: 2, not 1"),
+        ("play torch.toml --bots human,human --web", "a screen seats one human"),
+        ("play torch.toml --bots mcts,mcts --moves torch.moves", "--moves needs a `human`"),
+        ("play torch.toml --bots human,wizard", "`wizard` is not a bot"),
+    ];
+    for (line, cause) in refusals {
+        let Output { status, stdout, stderr } = frog(line).output().unwrap();
+        let stderr = text(&stderr);
+        assert!(matches!(status.code(), Some(1 | 2)) && stdout.is_empty(), "{line}");
+        assert!(stderr.starts_with("error: ") && stderr.contains(cause), "{line}: {stderr}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    let mut child = frog("play classic --json --backend clear").spawn().unwrap();
+    drop(child.stdout.take());
+    let Output { status, stderr, .. } = child.wait_with_output().unwrap();
+    assert!(status.success() && !text(&stderr).contains("error"), "{}", text(&stderr));
+}

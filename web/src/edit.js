@@ -1,0 +1,115 @@
+// The editor page.
+
+import { element, find, say } from "./dom.js";
+import { Document } from "./draft.js";
+import { Easel } from "./easel.js";
+import { inspect } from "./inspector.js";
+import { offerTools } from "./tools.js";
+
+/** The pause in typing after which the source is checked. */
+const TYPING_MS = 400;
+
+const file = await Document.open().catch((error) => {
+  say("verdict", error.message);
+  throw error;
+});
+const easel = new Easel(file);
+const source = find("source", HTMLTextAreaElement);
+const tester = find("tester", HTMLDialogElement);
+/** The timer that will send what has been typed into the source, or 0. */
+let typing = 0;
+
+function showCheck() {
+  const { error, check } = file.draft;
+  const line = error?.line ? `Line ${error.line}: ` : "";
+  const problem = file.trouble || (error && line + error.cause);
+  say("verdict", problem ? `✕ ${problem}` : "✓ The scenario is valid.");
+  find("verdict").className = problem ? "bad" : "good";
+  /** @type {(id: string, lines?: string[]) => void} */
+  const list = (id, lines = []) =>
+    find(id).replaceChildren(...lines.map((text) => element("li", {}, text)));
+  list(
+    "warnings",
+    check?.warnings.map(({ message }) => message),
+  );
+  list("public", check?.public);
+  list("costs", check?.costs?.map(String));
+}
+
+function show() {
+  const { rows, text, error } = file.draft;
+  document.title = `${file.unsaved ? "• " : ""}${file.name} · Frog editor`;
+  say("title", file.name);
+  say("state", file.unsaved ? "not saved" : "saved");
+  find("undo", HTMLButtonElement).disabled = file.past.length === 0;
+  find("redo", HTMLButtonElement).disabled = file.future.length === 0;
+  find("play", HTMLButtonElement).disabled = Boolean(error);
+  showCheck();
+  if (file.busy) return;
+  if (rows && rows !== shownRows) easel.view.rows = shownRows = rows;
+  if (!typing && source.value !== text) source.value = text;
+  easel.redraw();
+  inspect(file);
+}
+
+/** Sends what has been typed, so that it comes before whatever the person does next. */
+function flush() {
+  if (!typing) return;
+  clearTimeout(typing);
+  typing = 0;
+  file.rewrite(source.value);
+}
+
+/** @param {boolean} shown */
+function showSource(shown) {
+  source.hidden = !shown;
+  find("show-source").ariaPressed = String(shown);
+}
+
+/** @type {string[] | undefined} */
+let shownRows;
+file.addEventListener("change", show);
+source.onblur = flush;
+source.oninput = () => {
+  clearTimeout(typing);
+  typing = window.setTimeout(flush, TYPING_MS);
+};
+find("undo").onclick = () => file.undo();
+find("redo").onclick = () => file.redo();
+find("save").onclick = () => file.save();
+find("show-source").onclick = () => showSource(source.hidden);
+find("zoom-in").onclick = () => easel.zoomBy(1.4);
+find("zoom-out").onclick = () => easel.zoomBy(1 / 1.4);
+find("fit").onclick = () => easel.fit();
+find("play").onclick = () =>
+  file.playTest(() => {
+    const game = element("iframe", { src: "play.html", title: "Play-test" });
+    game.onload = () => game.contentWindow?.focus();
+    tester.append(game);
+    tester.showModal();
+  });
+tester.onclose = () => tester.querySelector("iframe")?.remove();
+
+addEventListener("keydown", (event) => {
+  const key = event.key.toLowerCase();
+  const active = /** @type {HTMLElement} */ (document.activeElement);
+  const inField = active.matches("input, textarea");
+  if (key === "delete" && !inField && file.selected) file.remove(file.selected);
+  if (!event.ctrlKey && !event.metaKey) return;
+  if (key === "s") {
+    // Leaving a field commits it.
+    active.blur();
+    file.save();
+    active.focus();
+  } else if (inField || !["y", "z"].includes(key)) return;
+  else if (key === "y" || event.shiftKey) file.redo();
+  else file.undo();
+  event.preventDefault();
+});
+addEventListener("beforeunload", (event) => {
+  if (typing || (file.unsaved && file.past.length > 0)) event.preventDefault();
+});
+
+offerTools(file, easel);
+showSource(!file.draft.rows);
+show();

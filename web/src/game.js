@@ -1,0 +1,94 @@
+// The page's copy of what the program knows. The program remembers; this only collects frames.
+
+import { same } from "./grid.js";
+import * as sprites from "./sprites.js";
+
+/** @import { Cell, Frame, Kind, Memory, Monster, Setting } from "./types.js" */
+
+/**
+ * A monster's `moves`, as a scenario file has it.
+ * @param {Monster} monster
+ */
+export function gait({ moves }) {
+  if (typeof moves === "string") return moves;
+  return "ghost" in moves ? moves.ghost : "patrol";
+}
+
+export class Game {
+  /** The frog whose view is shown. */
+  followed = 0;
+  /**
+   * For each frog and cell, the last turn in which the cell was lit, or -1.
+   * @type {Int32Array[]}
+   */
+  #lastLit;
+
+  /**
+   * @param {Setting} setting
+   * @param {Frame} frame
+   */
+  constructor(setting, frame) {
+    const { map, frogs } = setting.scenario;
+    this.setting = setting;
+    this.scenario = setting.scenario;
+    this.frame = frame;
+    this.followed = setting.seat ?? 0;
+    this.#lastLit = frogs.map(() => new Int32Array(map.length * map[0].length).fill(-1));
+  }
+
+  /** @param {Frame} frame */
+  receive(frame) {
+    this.frame = frame;
+    for (const { frog, explored } of frame.memories) {
+      for (const [x, y, turn] of explored) this.#lastLit[frog][this.index(x, y)] = turn;
+    }
+  }
+
+  /** @type {(x: number, y: number) => number} */
+  index(x, y) {
+    return y * this.scenario.map[0].length + x;
+  }
+
+  get turn() {
+    return this.frame.turn ?? 0;
+  }
+
+  /** @returns {Memory | undefined} */
+  get memory() {
+    return this.frame.memories.find(({ frog }) => frog === this.followed);
+  }
+
+  /**
+   * The turns since a cell was lit: 0 while it is, and infinite if it never was.
+   * @type {(x: number, y: number) => number}
+   */
+  age(x, y) {
+    const turn = this.#lastLit[this.followed][this.index(x, y)];
+    return turn < 0 ? Infinity : this.turn - turn;
+  }
+
+  /** @type {(kind: Kind, id: number) => sprites.Sprite} */
+  sprite(kind, id) {
+    if (kind === "frog") return sprites.frog(id);
+    if (kind === "item") return sprites.item(this.scenario.items[id]);
+    const monster = this.scenario.monsters[id];
+    return sprites.monster({ ...monster, moves: gait(monster) });
+  }
+
+  /** Each end of a portal, with what is known of it. Shuffled ones are learnt by taking them. */
+  get portalEnds() {
+    const { portals, shuffle_portals: shuffled } = this.scenario;
+    const pairs = shuffled ? (this.memory?.passages ?? []) : portals.map(({ ends }) => ends);
+    return portals.flatMap(({ ends, toll }) =>
+      ends.map((at) => {
+        const pair = pairs.findIndex((ends) => ends.some((end) => same(end, at)));
+        return {
+          at,
+          letter: pair < 0 ? "?" : sprites.portalLetter(pair),
+          exit: /** @type {Cell | undefined} */ (pairs[pair]?.find((end) => !same(end, at))),
+          toll: shuffled ? undefined : toll,
+        };
+      }),
+    );
+  }
+}

@@ -1,0 +1,150 @@
+// The editor's forms: the scenario's options, the list of things, and the selected thing's keys.
+
+import { element, find, say } from "./dom.js";
+import { KINDS, cellsOf, setting } from "./draft.js";
+import { spriteOf } from "./easel.js";
+import { clamp } from "./grid.js";
+import { icon } from "./shapes.js";
+
+/** @import { Document, Keys, Thing, ThingKind } from "./draft.js" */
+
+/**
+ * The keys of each table, with their defaults. A list gives a key's choices, the default first.
+ * @type {Record<ThingKind | "scenario", Record<string, string | number | boolean | string[]>>}
+ */
+// prettier-ignore
+const FIELDS = {
+  scenario: {
+    name: "", turns: 200, radius: 2, sight: ["square", "lantern", "torch"],
+    ledger: ["sealed", "public"], shuffle_portals: false,
+  },
+  frog: { name: "", hp: 5, atk: 1 },
+  monster: {
+    name: "", hp: 1, atk: 0, points: 0, loot: 0, pace: 1,
+    moves: ["still", "patrol", "wander", "chase", "ambush", "flank", "shy"], route: "",
+    flies: false, bites: false, goal: false,
+  },
+  item: { name: "", hp: 0, atk: 0, points: 0, goal: false },
+  portal: { toll: 0 },
+};
+
+/** @type {(text: string, input: HTMLElement) => HTMLElement} */
+const labelled = (text, input) => element("label", {}, element("small", {}, text), input);
+
+/**
+ * The inputs for a table's keys. An empty one removes its key.
+ * @type {(file: Document, thing: Thing | null, keys: Keys) => HTMLElement[]}
+ */
+function inputs(file, thing, keys) {
+  return Object.entries(FIELDS[thing?.[0] ?? "scenario"]).map(([key, usual]) => {
+    const id = `${thing ? "thing" : "scenario"}-${key}`;
+    /** @param {unknown} value */
+    const set = (value) => {
+      // A patrol, and nothing else, has a route.
+      const route = key === "moves" ? { route: value === "patrol" ? "RL" : null } : {};
+      const moves = key === "route" ? { moves: value ? "patrol" : null } : {};
+      file.change(() => setting(thing, { ...moves, [key]: value, ...route }));
+    };
+    const written = String(keys[key] ?? "");
+    if (Array.isArray(usual)) {
+      const menu = element("select", { id }, ...usual.map((word) => element("option", {}, word)));
+      menu.value = written.trim().toLowerCase() || usual[0];
+      menu.onchange = () => set(menu.value);
+      return labelled(key, menu);
+    }
+    const input = element("input", { id, value: written, placeholder: String(usual) });
+    if (typeof usual === "boolean") {
+      Object.assign(input, { type: "checkbox", checked: keys[key] === true });
+      input.onchange = () => set(input.checked || null);
+    } else if (typeof usual === "number") {
+      Object.assign(input, { type: "number", min: "0" });
+      input.onchange = () => set(input.value === "" ? null : input.valueAsNumber);
+    } else {
+      input.onchange = () => set(input.value || null);
+    }
+    return labelled(key.replace("_", " "), input);
+  });
+}
+
+/**
+ * Inputs for the board's sides. It grows and shrinks at its right and lower edges.
+ * @type {(file: Document, rows: string[]) => HTMLElement[]}
+ */
+function sides(file, rows) {
+  return ["width", "height"].map((name, axis) => {
+    const value = String([rows[0].length, rows.length][axis]);
+    const input = element("input", { id: name, type: "number", min: "2", max: "256", value });
+    input.onchange = () => {
+      const side = clamp(Math.round(input.valueAsNumber || 0), 2, 256);
+      file.change(() => {
+        const old = file.draft.rows ?? rows;
+        const [width, length] = [old[0].length, old.length].with(axis, side);
+        const row = (/** @type {number} */ y) => (old[y] ?? "").padEnd(width, ".").slice(0, width);
+        return [{ do: "paint", rows: Array.from({ length }, (_, y) => row(y)) }];
+      });
+    };
+    return labelled(name, input);
+  });
+}
+
+/** @type {(file: Document, thing: Thing, keys: Keys) => HTMLElement[]} */
+function actions(file, thing, keys) {
+  /** @type {(text: string, onclick: () => void) => HTMLElement} */
+  const button = (text, onclick) => element("button", { onclick }, text);
+  const remove = button("Remove", () => file.remove(thing));
+  if (thing[0] === "portal") return [remove];
+  const [x, y] = [file.draft.rows?.[0].length ?? 0, file.draft.rows?.length ?? 0];
+  const at = keys.at ? null : [Math.floor(x / 2), Math.floor(y / 2)];
+  const unplaced = Object.fromEntries(Object.entries(keys).filter(([key]) => key !== "at"));
+  return [
+    button(at ? "Put on the board" : "Hide", () => file.change(() => setting(thing, { at }))),
+    button("Hidden copy", () => file.add(thing[0], unplaced)),
+    remove,
+  ];
+}
+
+/**
+ * Replaces a form's inputs. One in which the person is typing keeps its text and the focus.
+ * @type {(id: string, children: HTMLElement[]) => void}
+ */
+function rebuild(id, children) {
+  const active = document.activeElement;
+  if (active instanceof HTMLInputElement && active.dataset.typing && find(id).contains(active))
+    return;
+  find(id).replaceChildren(...children);
+  if (active?.id && !active.isConnected) document.getElementById(active.id)?.focus();
+}
+
+addEventListener("input", ({ target }) => {
+  if (target instanceof HTMLInputElement) target.dataset.typing = "yes";
+});
+addEventListener("change", ({ target }) => {
+  if (target instanceof HTMLInputElement) delete target.dataset.typing;
+});
+
+/** @param {Document} file */
+export function inspect(file) {
+  const { selected, draft } = file;
+  const options = draft.keys ? inputs(file, null, draft.keys) : [];
+  rebuild("options", [...options, ...(draft.rows ? sides(file, draft.rows) : [])]);
+
+  const chips = KINDS.flatMap((kind) =>
+    file.things(kind).map((keys, id) => {
+      const title = `${keys.name ?? `${kind} ${id}`}`;
+      const hidden = cellsOf(keys).length === 0 ? "?" : "";
+      const ariaPressed = String(selected?.[0] === kind && selected[1] === id);
+      const onclick = () => file.select([kind, id]);
+      const picture = icon(spriteOf(kind, keys, id).shapes);
+      return element("button", { title, ariaLabel: title, ariaPressed, onclick }, picture, hidden);
+    }),
+  );
+  find("things").replaceChildren(...chips);
+
+  const keys = selected && file.keysOf(selected);
+  find("selection").hidden = !keys;
+  if (!keys) return;
+  const where = cellsOf(keys).map((cell) => `[${cell.join(", ")}]`);
+  say("thing-title", `${selected.join(" ")} · ${where.join(" to ") || "placed in secret"}`);
+  rebuild("keys", inputs(file, selected, keys));
+  find("actions").replaceChildren(...actions(file, selected, keys));
+}

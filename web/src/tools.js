@@ -1,0 +1,206 @@
+// The editor's palette, and what each tool does with the pointer.
+
+import { element, find, say } from "./dom.js";
+import { KINDS, cellsOf, setting } from "./draft.js";
+import { spriteOf } from "./easel.js";
+import { TERRAINS, flood, heading, same, step, terrainAt } from "./grid.js";
+import { icon } from "./shapes.js";
+import { tile } from "./tiles.js";
+
+/** @import { Document, Keys, Thing, ThingKind } from "./draft.js" */
+/** @import { Easel } from "./easel.js" */
+/** @import { Shape } from "./shapes.js" */
+/** @import { Cell } from "./types.js" */
+
+/**
+ * A gesture is the cells that the pointer has crossed, each next to the one before.
+ * @typedef {object} Tool
+ * @property {string} name
+ * @property {Shape[]} picture
+ * @property {string} hint
+ * @property {(cells: Cell[]) => void} [during]
+ * @property {(cells: Cell[]) => void} after
+ */
+
+/** @type {(path: string) => Shape[]} */
+const glyph = (path) => [[path, null, "#eef5ea", 2.2]];
+
+/**
+ * What a thing starts with.
+ * @type {[ThingKind, Keys][]}
+ */
+const FRESH = [
+  ["frog", {}],
+  ["monster", { hp: 2, atk: 1, points: 2 }],
+  ["item", { points: 1 }],
+];
+
+/** @type {(rows: string[], cells: Cell[], symbol: string) => string[]} */
+function painted(rows, cells, symbol) {
+  const grid = rows.map((row) => [...row]);
+  for (const [x, y] of cells) if (grid[y]?.[x]) grid[y][x] = symbol;
+  return grid.map((row) => row.join(""));
+}
+
+/** @type {Record<string, (cells: Cell[], rows: string[]) => Cell[]>} */
+const BRUSHES = {
+  pencil: (cells) => cells,
+  box(cells) {
+    const [xs, ys] = [0, 1].map((axis) => [cells[0][axis], cells[cells.length - 1][axis]]);
+    /** @type {Cell[]} */
+    const inside = [];
+    for (let y = Math.min(...ys); y <= Math.max(...ys); y++) {
+      for (let x = Math.min(...xs); x <= Math.max(...xs); x++) inside.push([x, y]);
+    }
+    return inside;
+  },
+  fill([start], rows) {
+    const region = flood(start, (cell) => terrainAt(rows, cell) === terrainAt(rows, start));
+    return [...region.values()].map(({ cell }) => cell);
+  },
+};
+
+/** @type {(file: Document, cell: Cell) => Thing | null} */
+function thingAt(file, cell) {
+  for (const kind of KINDS) {
+    const id = file
+      .things(kind)
+      .findLastIndex((keys) => cellsOf(keys).some((at) => same(at, cell)));
+    if (id >= 0) return [kind, id];
+  }
+  return null;
+}
+
+/** @type {(file: Document, easel: Easel) => Tool[]} */
+function toolsFor(file, easel) {
+  const { view } = easel;
+  /** @param {Cell[]} cells */
+  const sketch = (cells) => (easel.sketch = [cells[0], cells[cells.length - 1]]);
+  /** @type {Tool} */
+  const select = {
+    name: "Select",
+    picture: glyph("M9 5v19l5 -5l4 8l3 -1.5l-4 -7.5h7z"),
+    hint: "Click a thing to edit it, or drag it to another cell.",
+    during: sketch,
+    after(cells) {
+      const [from, to] = sketch(cells);
+      const thing = thingAt(file, from);
+      const keys = thing && file.keysOf(thing);
+      file.select(thing);
+      if (!keys || same(from, to)) return;
+      const ends = cellsOf(keys).map((end) => (same(end, from) ? to : end));
+      file.change(() => setting(thing, thing[0] === "portal" ? { ends } : { at: to }));
+    },
+  };
+  /** @type {Tool[]} */
+  const terrains = Object.entries(TERRAINS).map(([symbol, { name, about }]) => {
+    /** @type {(cells: Cell[], rows?: string[]) => string[]} */
+    const stroke = (cells, rows = file.draft.rows ?? view.rows) =>
+      painted(rows, BRUSHES[find("brush", HTMLSelectElement).value](cells, rows), symbol);
+    let before = view.rows;
+    return {
+      name,
+      picture: tile(symbol),
+      hint: `${about} Drag to paint.`,
+      during(cells) {
+        if (cells.length === 1) before = view.rows;
+        view.rows = stroke(cells, before);
+      },
+      after: (cells) => file.change(() => [{ do: "paint", rows: stroke(cells) }]),
+    };
+  });
+  /** @type {Tool[]} */
+  const things = FRESH.map(([kind, keys]) => ({
+    name: kind[0].toUpperCase() + kind.slice(1),
+    picture: spriteOf(kind, keys, 0).shapes,
+    hint: `Click a cell to place a new ${kind}.`,
+    after: (cells) => file.add(kind, { at: cells.at(-1), ...keys }),
+  }));
+  /** @type {Tool} */
+  const portal = {
+    name: "Portal",
+    picture: spriteOf("portal", {}, 0).shapes,
+    hint: "Drag from one end to the other.",
+    during: sketch,
+    after: (cells) => cells.length > 1 && file.add("portal", { ends: sketch(cells) }),
+  };
+  /** @type {Tool} */
+  const route = {
+    name: "Route",
+    picture: glyph("M7 25V9h16v12m-4 -4l4 5l4 -5"),
+    hint: "Drag from a monster along the cells that it patrols.",
+    during: (cells) => (easel.sketch = cells),
+    after(cells) {
+      const thing = thingAt(file, cells[0]);
+      if (thing?.[0] !== "monster" || cells.length < 2) return;
+      const steps = cells.slice(1).map(([x, y], i) => heading(x - cells[i][0], y - cells[i][1]));
+      const route = steps.map((direction) => direction[0].toUpperCase()).join("");
+      file.select(thing);
+      file.change(() => setting(thing, { moves: "patrol", route }));
+    },
+  };
+  /** @type {Tool} */
+  const erase = {
+    name: "Erase",
+    picture: glyph("M9 9l14 14M23 9L9 23"),
+    hint: "Click a thing to remove it.",
+    after([cell]) {
+      const thing = thingAt(file, cell);
+      if (thing) file.remove(thing);
+    },
+  };
+  return [select, ...terrains, ...things, portal, route, erase];
+}
+
+/**
+ * Fills the palette, and gives the board's pointer to the chosen tool.
+ * @type {(file: Document, easel: Easel) => void}
+ */
+export function offerTools(file, easel) {
+  const { view } = easel;
+  const tools = toolsFor(file, easel);
+  let tool = tools[0];
+  /** @type {Cell[]} */
+  let gesture = [];
+  const buttons = tools.map((choice) => {
+    const onclick = () => {
+      tool = choice;
+      buttons.forEach((button, i) => (button.ariaPressed = String(tools[i] === tool)));
+      say("hint", tool.hint);
+    };
+    return element("button", { onclick }, icon(choice.picture), choice.name);
+  });
+  find("tools").append(...buttons);
+  buttons[0].click();
+
+  view.canvas.oncontextmenu = (event) => event.preventDefault();
+  view.canvas.onpointerdown = (event) => {
+    const cell = view.cellAt(event);
+    view.canvas.setPointerCapture(event.pointerId);
+    if (event.button !== 0 || !terrainAt(view.rows, cell)) return;
+    // Dragging bare ground with the arrow pans, which is how a finger does it.
+    if (tool === tools[0] && !thingAt(file, cell)) return file.select(null);
+    gesture = [cell];
+    tool.during?.(gesture);
+    easel.redraw();
+  };
+  view.canvas.onpointermove = (event) => {
+    const cell = view.cellAt(event);
+    easel.pointed = terrainAt(view.rows, cell) ? cell : null;
+    say("cell", easel.pointed?.join(", ") ?? "");
+    easel.redraw();
+    let last = gesture.at(-1);
+    if (!last && event.buttons) easel.pan(event.movementX, event.movementY);
+    if (!last || !easel.pointed || same(last, cell)) return;
+    while (!same(last, cell)) {
+      last = step(last, heading(cell[0] - last[0], cell[1] - last[1]));
+      gesture.push(last);
+    }
+    tool.during?.(gesture);
+  };
+  view.canvas.onpointerup = view.canvas.onpointercancel = () => {
+    if (gesture.length > 0) tool.after(gesture);
+    [gesture, easel.sketch] = [[], []];
+    easel.redraw();
+  };
+}
