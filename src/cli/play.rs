@@ -11,7 +11,7 @@ use frog_game::bots::BotName;
 use frog_game::scenario::BUILT_INS;
 use frog_game::{FileError, MAX_FILE_BYTES, Move, Options, Scenario, moves};
 
-use crate::screen::{lines, terminal, web};
+use crate::screen::{SLOW_BUILD, lines, terminal, web};
 use crate::table::{Player, Table};
 
 /// The turns of a demo that has no terminal.
@@ -66,7 +66,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     ensure!(moves.is_none() || humans > 0, "--moves needs a `human` in --bots to make them");
     let script = moves.map(|path| moves::read(path, humans)).transpose()?;
     let table = Table { scenario, options: Options { backend, encoding, terrain, seed }, players };
-    warn_if_slow();
+    SLOW_BUILD.into_iter().for_each(lines::note);
     match script {
         Some(script) => table.print(json, script.into_iter().map(Ok)),
         None if web => web::run(table.spawn()),
@@ -82,7 +82,7 @@ pub fn demo() -> anyhow::Result<()> {
     let scenario = Arc::new(Scenario::parse(pond.text, pond.name, None)?);
     let players = Player::against_bots(scenario.frogs.len());
     let mut table = Table { scenario, options: Options::default(), players };
-    warn_if_slow();
+    SLOW_BUILD.into_iter().for_each(lines::note);
     if has_terminal() {
         return terminal::run(table.spawn());
     }
@@ -93,12 +93,6 @@ pub fn demo() -> anyhow::Result<()> {
 /// Whether a person can play in this terminal.
 pub(super) fn has_terminal() -> bool {
     stdin().is_terminal() && stdout().is_terminal()
-}
-
-fn warn_if_slow() {
-    if cfg!(debug_assertions) {
-        lines::note("This is a debug build, and will be slow: use `cargo run --release`.");
-    }
 }
 
 /// The turns of a moves file that arrives on standard input, each as soon as it is there.

@@ -2,7 +2,7 @@
 
 use fhe_core::Cell;
 use frog_game::scenario::Terrain;
-use frog_game::{Scenario, Seen, Stats};
+use frog_game::{Ledger, Scenario, Seen, Stats};
 
 use super::memory::{Fog, Memory};
 use super::names::Names;
@@ -70,6 +70,13 @@ fn portal_letter(scenario: &Scenario, memory: &Memory, cell: Cell) -> Option<cha
 
 pub fn stats(Stats { hp, atk, points }: Stats) -> String {
     format!("hp {hp} atk {atk} pts {points}")
+}
+
+/// What a public ledger says is left.
+pub fn ledger(ledger: &Ledger) -> String {
+    let items = ledger.items.iter().filter(|&&lies| lies).count();
+    let health: String = ledger.monsters.iter().map(|hp| format!(" {hp}")).collect();
+    format!("Items left {items}; monsters' hp{}", if health.is_empty() { " none" } else { &health })
 }
 
 /// A thing in sight, with what the scenario says of it.

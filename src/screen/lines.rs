@@ -148,10 +148,7 @@ fn boards(model: &Model) -> Option<String> {
     }
     let events = model.journal.entries.iter().filter(|entry| entry.turn == turn);
     lines.extend(events.map(|entry| format!("- {}", entry.text)));
-    if let Some(ledger) = &model.ledger {
-        let items = ledger.items.iter().filter(|&&lies| lies).count();
-        lines.push(format!("Ledger: monsters' hp {:?}, items left {items}", ledger.monsters));
-    }
+    lines.extend(model.ledger.as_ref().map(glyph::ledger));
     if !model.cost.ciphertext.is_empty() {
         lines.push(format!("The host holds: {:.56}...", model.cost.ciphertext));
     }

@@ -16,3 +16,9 @@ use std::time::Duration;
 
 /// How long a screen stays up with the scores before the program exits.
 const LINGER: Duration = Duration::from_secs(5);
+
+/// What a debug build says of itself.
+pub const SLOW_BUILD: Option<&str> = match cfg!(debug_assertions) {
+    true => Some("This debug build will be slow: use `cargo run --release`."),
+    false => None,
+};

@@ -121,7 +121,8 @@ export class Controls {
     const move = KEYS[event.code];
     if (!move) return;
     event.preventDefault();
-    this.#move(move);
+    // A held key must not leave a move waiting once it is let go.
+    if (!event.repeat || this.game.frame.may_move) this.#move(move);
   }
 
   /** @param {PointerEvent | null} event */

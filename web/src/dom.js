@@ -36,6 +36,20 @@ export function say(id, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
+/** What each element was last filled from. */
+const sources = new Map();
+
+/**
+ * Builds an element's children, unless `source` is as it was: a click on a child that is replaced
+ * under the pointer would be lost.
+ * @type {(id: string, source: unknown, build: () => Node[]) => void}
+ */
+export function fill(id, source, build) {
+  const key = JSON.stringify(source);
+  if (sources.get(id) !== key) find(id).replaceChildren(...build());
+  sources.set(id, key);
+}
+
 /** @param {HTMLCanvasElement} canvas */
 export function penOf(canvas) {
   return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));

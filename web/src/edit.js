@@ -46,7 +46,7 @@ function show() {
   find("play", HTMLButtonElement).disabled = Boolean(error);
   showCheck();
   if (file.busy) return;
-  if (rows && rows !== shownRows) easel.view.rows = shownRows = rows;
+  if (rows && String(rows) !== String(easel.view.rows)) easel.view.rows = rows;
   if (!typing && source.value !== text) source.value = text;
   easel.redraw();
   inspect(file);
@@ -66,8 +66,6 @@ function showSource(shown) {
   find("show-source").ariaPressed = String(shown);
 }
 
-/** @type {string[] | undefined} */
-let shownRows;
 file.addEventListener("change", show);
 source.onblur = flush;
 source.oninput = () => {

@@ -1,6 +1,6 @@
 // The editor's forms: the scenario's options, the list of things, and the selected thing's keys.
 
-import { element, find, say } from "./dom.js";
+import { element, fill, find, say } from "./dom.js";
 import { KINDS, cellsOf, setting } from "./draft.js";
 import { spriteOf } from "./easel.js";
 import { clamp } from "./grid.js";
@@ -87,64 +87,71 @@ function sides(file, rows) {
   });
 }
 
-/** @type {(file: Document, thing: Thing, keys: Keys) => HTMLElement[]} */
-function actions(file, thing, keys) {
+/** @type {(file: Document, thing: Thing, hidden: boolean) => HTMLElement[]} */
+function actions(file, thing, hidden) {
   /** @type {(text: string, onclick: () => void) => HTMLElement} */
   const button = (text, onclick) => element("button", { onclick }, text);
   const remove = button("Remove", () => file.remove(thing));
   if (thing[0] === "portal") return [remove];
   const [x, y] = [file.draft.rows?.[0].length ?? 0, file.draft.rows?.length ?? 0];
-  const at = keys.at ? null : [Math.floor(x / 2), Math.floor(y / 2)];
-  const unplaced = Object.fromEntries(Object.entries(keys).filter(([key]) => key !== "at"));
+  const at = hidden ? [Math.floor(x / 2), Math.floor(y / 2)] : null;
   return [
     button(at ? "Put on the board" : "Hide", () => file.change(() => setting(thing, { at }))),
-    button("Hidden copy", () => file.add(thing[0], unplaced)),
+    button("Hidden copy", () => file.add(thing[0], { ...file.keysOf(thing), at: null })),
     remove,
   ];
 }
 
 /**
- * Replaces a form's inputs. One in which the person is typing keeps its text and the focus.
- * @type {(id: string, children: HTMLElement[]) => void}
+ * Shows a form for a subject. Inputs that are there already only take the new values, so they keep
+ * the focus; one in which the person is typing keeps its text too.
+ * @type {(id: string, subject: unknown, labels: HTMLElement[]) => void}
  */
-function rebuild(id, children) {
-  const active = document.activeElement;
-  if (active instanceof HTMLInputElement && active.dataset.typing && find(id).contains(active))
-    return;
-  find(id).replaceChildren(...children);
-  if (active?.id && !active.isConnected) document.getElementById(active.id)?.focus();
+function showForm(id, subject, labels) {
+  fill(id, [subject, labels.length], () => labels);
+  for (const label of labels) {
+    const fresh = /** @type {HTMLInputElement} */ (label.lastElementChild);
+    const shown = find(fresh.id);
+    if (!shown.dataset.typing) Object.assign(shown, { value: fresh.value, checked: fresh.checked });
+  }
 }
 
 addEventListener("input", ({ target }) => {
   if (target instanceof HTMLInputElement) target.dataset.typing = "yes";
 });
-addEventListener("change", ({ target }) => {
-  if (target instanceof HTMLInputElement) delete target.dataset.typing;
-});
+for (const type of ["change", "focusout"]) {
+  addEventListener(type, ({ target }) => {
+    if (target instanceof HTMLInputElement) delete target.dataset.typing;
+  });
+}
 
 /** @param {Document} file */
 export function inspect(file) {
   const { selected, draft } = file;
   const options = draft.keys ? inputs(file, null, draft.keys) : [];
-  rebuild("options", [...options, ...(draft.rows ? sides(file, draft.rows) : [])]);
+  showForm("options", null, [...options, ...(draft.rows ? sides(file, draft.rows) : [])]);
 
-  const chips = KINDS.flatMap((kind) =>
-    file.things(kind).map((keys, id) => {
-      const title = `${keys.name ?? `${kind} ${id}`}`;
-      const hidden = cellsOf(keys).length === 0 ? "?" : "";
-      const ariaPressed = String(selected?.[0] === kind && selected[1] === id);
-      const onclick = () => file.select([kind, id]);
-      const picture = icon(spriteOf(kind, keys, id).shapes);
-      return element("button", { title, ariaLabel: title, ariaPressed, onclick }, picture, hidden);
+  const things = KINDS.flatMap((kind) =>
+    file.things(kind).map((keys, id) => ({
+      thing: /** @type {Thing} */ ([kind, id]),
+      title: String(keys.name ?? `${kind} ${id}`),
+      sprite: spriteOf(kind, keys, id),
+      mark: cellsOf(keys).length === 0 ? "?" : "",
+    })),
+  );
+  fill("things", [things, selected], () =>
+    things.map(({ thing, title, sprite, mark }) => {
+      const state = { title, ariaLabel: title, ariaPressed: String(`${thing}` === `${selected}`) };
+      const onclick = () => file.select(thing);
+      return element("button", { ...state, onclick }, icon(sprite.shapes), mark);
     }),
   );
-  find("things").replaceChildren(...chips);
 
   const keys = selected && file.keysOf(selected);
   find("selection").hidden = !keys;
   if (!keys) return;
   const where = cellsOf(keys).map((cell) => `[${cell.join(", ")}]`);
   say("thing-title", `${selected.join(" ")} · ${where.join(" to ") || "placed in secret"}`);
-  rebuild("keys", inputs(file, selected, keys));
-  find("actions").replaceChildren(...actions(file, selected, keys));
+  showForm("keys", selected, inputs(file, selected, keys));
+  fill("actions", [selected, !keys.at], () => actions(file, selected, !keys.at));
 }

@@ -1,6 +1,6 @@
 // Everything around the board: stats, players, the log, the host's view, the lobby and the scores.
 
-import { element, find, say } from "./dom.js";
+import { element, fill, find, say } from "./dom.js";
 import { icon } from "./shapes.js";
 import { GRAVE, ITEMS, frog } from "./sprites.js";
 
@@ -10,8 +10,6 @@ import { GRAVE, ITEMS, frog } from "./sprites.js";
 const span = (className, ...children) => element("span", { className }, ...children);
 
 export class Panels {
-  /** What each list was last built from, so that it is rebuilt only when that changes. */
-  #built = new Map();
   /** When the turn's timer runs out, and the seconds that it started with. */
   #timer = /** @type {{ turn: number, ends: number, full: number } | null} */ (null);
 
@@ -44,7 +42,7 @@ export class Panels {
     find("stats").hidden = find("minimap").hidden = !memory;
     if (memory) {
       for (const [stat, value] of Object.entries(memory.stats)) say(stat, String(value));
-      this.#fill("portrait", memory.frog, () => [icon(frog(memory.frog).shapes)]);
+      fill("portrait", memory.frog, () => [icon(frog(memory.frog).shapes)]);
       find("board").ariaLabel = `The board. Frog ${memory.frog} is at ${memory.at.join(", ")}.`;
     }
     this.#startTimer();
@@ -53,13 +51,6 @@ export class Panels {
     this.#host();
     this.#lobby();
     this.#scoreboard();
-  }
-
-  /** @type {(id: string, source: unknown, build: () => Node[]) => void} */
-  #fill(id, source, build) {
-    const key = JSON.stringify(source);
-    if (this.#built.get(id) !== key) find(id).replaceChildren(...build());
-    this.#built.set(id, key);
   }
 
   #startTimer() {
@@ -94,7 +85,7 @@ export class Panels {
       const state = frame.missing.includes(id) ? "✕ away" : frame.ended ? "" : waits;
       return { id, stats, state, watchable: Boolean(memory) && frame.memories.length > 1 };
     });
-    this.#fill("players", [rows, followed], () =>
+    fill("players", [rows, followed], () =>
       rows.map(({ id, stats, state, watchable }) => {
         const known = stats && `${stats.hp} hp · ${stats.atk} atk · ${stats.points} points`;
         return element(
@@ -119,7 +110,7 @@ export class Panels {
 
   #log() {
     const { log } = this.game.frame;
-    this.#fill("log", log, () =>
+    fill("log", log, () =>
       log
         .toReversed()
         .map(({ turn, tone, text }) =>
@@ -148,7 +139,7 @@ export class Panels {
       find(id, HTMLProgressElement).value = frame.progress?.done ?? 0;
     }
     say("lobby-status", frame.status);
-    this.#fill("seats", frame.missing, () =>
+    fill("seats", frame.missing, () =>
       scenario.frogs.map((_, id) => {
         const away = frame.missing.includes(id);
         const state = element("small", {}, away ? "… not here yet" : "✓ here");
@@ -160,11 +151,11 @@ export class Panels {
 
   #scoreboard() {
     const { scores, status } = this.game.frame;
-    if (!scores || this.#built.has("ranking")) return;
+    if (!scores || find("ranking").hasChildNodes()) return;
     const ranked = scores.map((points, id) => ({ points, id })).sort((a, b) => b.points - a.points);
     find("scoreboard").hidden = false;
     say("verdict", status);
-    this.#fill("ranking", scores, () =>
+    fill("ranking", scores, () =>
       ranked.map(({ points, id }) => {
         const place = 1 + scores.filter((other) => other > points).length;
         return element(

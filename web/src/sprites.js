@@ -1,11 +1,12 @@
-// The pictures of frogs, monsters, items and portals. A monster's outline tells how it moves, an
-// item's what it gives, and a frog wears its number.
+// The pictures of frogs, monsters, items and portals. Unless its name has a likeness, a monster's
+// outline tells how it moves, and an item's what it gives.
 
 import { STEPS } from "./grid.js";
+import { likeness } from "./likenesses.js";
 import { INK, oval } from "./shapes.js";
 
 /** @import { Shape } from "./shapes.js" */
-/** @import { Direction } from "./types.js" */
+/** @import { Direction, Stats } from "./types.js" */
 
 /**
  * A picture, and a key that is the same for equal pictures.
@@ -103,17 +104,16 @@ const MONSTERS = {
 const CROWN = ["M10.5 7l-1 -6l4 2.6L16 .6l2.5 3l4 -2.6l-1 6z", "#ffd34d", INK];
 
 /**
- * @param {{ moves: string, flies?: boolean, goal?: boolean }} traits `moves` as a file has it.
+ * @param {{ name?: unknown, moves: string, flies?: boolean, goal?: boolean }} traits `moves` as a file has it.
  * @returns {Sprite}
  */
-export function monster({ moves, flies, goal }) {
+export function monster({ name, moves, flies, goal }) {
   const walker = { patrol: "crab", wander: "slime" }[moves] ?? "toadstool";
   const colour = GHOST_COLOURS[moves];
   const body = colour ? "ghost" : flies ? "bat" : walker;
-  return {
-    key: `${body} ${colour} ${goal}`,
-    shapes: [...MONSTERS[body](colour), ...(goal ? [CROWN] : [])],
-  };
+  const usual = { key: `${body} ${colour}`, shapes: MONSTERS[body](colour) };
+  const { key, shapes } = likeness("monster", name) ?? usual;
+  return goal ? { key: `${key} crowned`, shapes: [...shapes, CROWN] } : { key, shapes };
 }
 
 /** @satisfies {Record<string, Shape[]>} */
@@ -144,10 +144,10 @@ export const ITEMS = {
   ],
 };
 
-/** @type {(gives: { hp?: number, atk?: number, points?: number, goal?: boolean }) => Sprite} */
-export function item({ hp, atk, points = 0, goal }) {
+/** @type {(keys: Partial<Stats> & { name?: unknown, goal?: boolean }) => Sprite} */
+export function item({ name, hp, atk, points = 0, goal }) {
   const key = goal ? "trophy" : atk ? "sword" : hp ? "heart" : points > 2 ? "gem" : "coin";
-  return { key, shapes: ITEMS[key] };
+  return likeness("item", name) ?? { key, shapes: ITEMS[key] };
 }
 
 /** @type {Sprite} */

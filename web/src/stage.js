@@ -154,7 +154,7 @@ export class Stage {
     view.span.forEach((span, axis) => {
       // The camera may look past the edge, so that no cell is stuck under the page's overlays.
       const [size, reach] = [view.size[axis], span / 2 - 1.5];
-      const aim = size <= 2 * reach ? size / 2 : clamp(at[axis] + 0.5, reach, size - reach);
+      const aim = size < span - 0.9 ? size / 2 : clamp(at[axis] + 0.5, reach, size - reach);
       view.centre[axis] += (aim - view.centre[axis]) * drift;
     });
   }

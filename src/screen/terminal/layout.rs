@@ -12,6 +12,7 @@ use ratatui::widgets::{Block, BorderType, Borders, Clear, Gauge, Paragraph, Wrap
 
 use super::Screen;
 use super::board::{Board, frog_colour};
+use crate::screen::SLOW_BUILD;
 use crate::screen::glyph::{self, LEGEND};
 use crate::screen::journal::Tone;
 use crate::screen::memory::Memory;
@@ -106,11 +107,11 @@ fn sidebar(frame: &mut Frame, area: Rect, model: &Model, setting: &Setting, own:
         })
         .collect();
     if let Some(ledger) = &model.ledger {
-        let monsters = ledger.monsters.iter().filter(|&&hp| hp > 0).count();
-        let items = ledger.items.iter().filter(|&&lies| lies).count();
-        frogs.push(format!("Left: {monsters} monsters, {items} items").into());
+        frogs.extend(wrapped(&glyph::ledger(ledger)).into_iter().take(2).map(Line::from));
     }
-    frogs.extend(model.words.iter().map(|words| words.clone().yellow().into()));
+    frogs.extend(
+        model.words.iter().flat_map(|words| wrapped(words)).map(|line| line.yellow().into()),
+    );
 
     let cost = &model.cost;
     let ciphertext = if cost.ciphertext.is_empty() { "no ciphertext" } else { &cost.ciphertext };
@@ -118,7 +119,7 @@ fn sidebar(frame: &mut Frame, area: Rect, model: &Model, setting: &Setting, own:
         ciphertext.cyan().into(),
         format!("turn: {:.0} ms, {} bootstraps", cost.seconds * 1000.0, cost.bootstraps).into(),
     ];
-    let protection = wrapped(&model.protection, SIDEBAR.into());
+    let protection = wrapped(&model.protection);
     host.extend(
         protection.into_iter().take(usize::from(area.height / 8)).map(|line| line.dim().into()),
     );
@@ -126,7 +127,7 @@ fn sidebar(frame: &mut Frame, area: Rect, model: &Model, setting: &Setting, own:
     let sees = own.into_iter().flat_map(|memory| &memory.view.sees);
     let sees = sees.map(|thing| glyph::describe(scenario, names, thing).into()).collect();
     let events = model.journal.entries.iter().rev().take(area.height.into()).flat_map(|entry| {
-        let lines = wrapped(&format!("{}: {}", entry.turn, entry.text), SIDEBAR.into());
+        let lines = wrapped(&format!("{}: {}", entry.turn, entry.text));
         lines.into_iter().map(|line| match entry.tone {
             Tone::Good => line.green().into(),
             Tone::Bad => line.red().into(),
@@ -149,8 +150,9 @@ fn sidebar(frame: &mut Frame, area: Rect, model: &Model, setting: &Setting, own:
     }
 }
 
-/// Text broken at spaces, so that its height is known before it is laid out.
-fn wrapped(text: &str, width: usize) -> Vec<String> {
+/// Text broken at spaces to fit the sidebar, so that its height is known before it is laid out.
+fn wrapped(text: &str) -> Vec<String> {
+    let width = usize::from(SIDEBAR);
     let mut lines: Vec<String> = Vec::new();
     for word in text.split(' ') {
         match lines.last_mut() {
@@ -178,6 +180,7 @@ fn lobby(frame: &mut Frame, model: &Model) {
             words.clone().yellow().into(),
         ]);
     }
+    lines.extend(SLOW_BUILD.map(Line::from));
     lines.extend(model.journal.entries.back().map(|entry| entry.text.as_str().into()));
     let area = frame.area().centered(Length(64), Length(lines.len() as u16 + 5));
     let title = model.setting.as_ref().map_or("Frog", |setting| &setting.names.title);

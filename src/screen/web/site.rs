@@ -28,7 +28,7 @@ macro_rules! embed {
 const FILES: &[(&str, &str)] = embed!(
     "base.css" "dom.js" "grid.js" "icon.svg" "shapes.js" "sprites.js" "tiles.js" "viewport.js"
     "play.html" "play.css" "play.js" "cards.js" "controls.js" "effects.js" "fog.js" "game.js"
-    "panels.js" "stage.js"
+    "likenesses.js" "panels.js" "stage.js"
     "edit.html" "edit.css" "edit.js" "draft.js" "easel.js" "inspector.js" "tools.js"
 );
 
