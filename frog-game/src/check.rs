@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use fhe_core::Cell;
+use fhe_core::{BackendName, Cell, Cost};
+use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::Scenario;
 use crate::paths::{Distances, Paths};
 use crate::scenario::{Gait, Map, Secrecy, regions};
 use crate::text::counted;
+use crate::{Scenario, predict};
 
 /// The analysis of a valid scenario. Serialised, it is the output of `frog check --json`.
 #[derive(Clone, Debug, Serialize)]
@@ -31,6 +32,18 @@ pub struct Check {
     pub warnings: Vec<Warning>,
     /// What everybody knows or learns, in sentences.
     pub public: Vec<String>,
+    /// The cost of a turn on each back end.
+    pub costs: Vec<Prediction>,
+}
+
+/// What an average turn costs on one back end.
+#[derive(Clone, Debug, Serialize)]
+pub struct Prediction {
+    /// The back end's name.
+    pub backend: String,
+    /// The operations, as counted in a rehearsal without keys.
+    #[serde(flatten)]
+    pub cost: Cost,
 }
 
 /// Something that is allowed, but probably not meant.
@@ -45,6 +58,11 @@ pub struct Warning {
 impl Check {
     /// Analyses a scenario.
     pub fn new(scenario: &Arc<Scenario>) -> Self {
+        use BackendName::{Boolean, Clear, Cmux, Integer};
+        let predict = |backend: BackendName| Prediction {
+            backend: backend.to_string(),
+            cost: predict(scenario, backend),
+        };
         let size = scenario.map.size();
         Self {
             name: scenario.name.clone(),
@@ -56,6 +74,7 @@ impl Check {
             portals: scenario.portals.len(),
             warnings: Survey::new(scenario).warnings(),
             public: disclosures(scenario),
+            costs: [Cmux, Boolean, Integer, Clear].into_par_iter().map(predict).collect(),
         }
     }
 }

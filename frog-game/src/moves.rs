@@ -77,8 +77,8 @@ pub fn read(path: impl AsRef<Path>, frogs: usize) -> Result<Vec<Vec<Move>>, File
 pub fn parse(text: &str, file_name: &str, frogs: usize) -> Result<Vec<Vec<Move>>, FileError> {
     let file = Place::file(file_name);
     let mut turns = Vec::new();
-    for (index, line) in text::body(text, &file)?.lines().enumerate() {
-        let moves = parse_line(line, frogs).map_err(|cause| file.line(index + 1).error(cause))?;
+    for (place, line) in text::lines(text::body(text, &file)?, &file) {
+        let moves = parse_line(line, frogs).map_err(|cause| place.error(cause))?;
         if !moves.is_empty() {
             turns.push(moves);
         }

@@ -95,6 +95,11 @@ pub(crate) fn body<'a>(text: &'a str, file: &Place) -> Result<&'a str, FileError
     Ok(text.trim_start_matches('\u{feff}'))
 }
 
+/// The lines of a text, each after its place, whichever way they end.
+pub(crate) fn lines<'a>(text: &'a str, file: &Place) -> impl Iterator<Item = (Place, &'a str)> {
+    text.lines().flat_map(|line| line.split('\r')).zip(1..).map(|(line, n)| (file.line(n), line))
+}
+
 fn check_size(bytes: &[u8], file: &Place) -> Result<(), FileError> {
     if bytes.len() > MAX_FILE_BYTES {
         return Err(file.error("the file is larger than the limit of 4 MB"));

@@ -3,10 +3,10 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use fhe_core::{Backend, Cell, Clear};
+use fhe_core::{Backend, Cell, Clear, Direction};
 use rand::{Rng, RngExt};
 
-use crate::rules::{Draw, Intent, Rules, StateOf};
+use crate::rules::{Draw, Intent, Placement, Rules, StateOf};
 use crate::{Move, Scenario, Stats, View};
 
 /// The real rules on the clear back end. Clones share the compiled scenario.
@@ -31,6 +31,33 @@ impl World {
         let placement = draw.placement(&b, &scenario, |cell| b.coordinates(&Some(cell)));
         let rules = Arc::new(Rules::new(scenario));
         Self { state: rules.start(&b, &placement), rules, turn: 0 }
+    }
+
+    /// Another world of the same scenario: one that stands like this after `turn`. `things` has
+    /// each one's cell and `hp`, and neighbours in `ends` are the portals' pairs.
+    pub(crate) fn suppose(
+        &self,
+        turn: u32,
+        frogs: &[(Cell, Direction, Stats)],
+        things: &[(Cell, u8)],
+        ends: &[Cell],
+    ) -> Self {
+        let (b, rules) = (self.backend(), self.rules.clone());
+        let cells = frogs.iter().map(|frog| frog.0).chain(things.iter().map(|thing| thing.0));
+        let number = |end: &Cell| rules.scenario.portal_ends().position(|written| written == *end);
+        let placement = Placement {
+            cells: cells.map(|cell| b.coordinates(&Some(cell))).collect(),
+            pairing: ends.iter().filter_map(number).map(|index| index as u32 + 1).collect(),
+        };
+        let mut state = rules.start(&b, &placement);
+        for (frog, &(_, facing, stats)) in state.frogs.iter_mut().zip(frogs) {
+            (frog.facing, frog.alive) = (facing.code(), stats.hp > 0);
+            frog.stats = stats.map(|&stat| stat.into());
+        }
+        for (thing, &(_, hp)) in state.things.iter_mut().zip(things) {
+            (thing.hp, thing.alive) = (hp.into(), hp > 0);
+        }
+        Self { rules, state, turn }
     }
 
     fn backend(&self) -> Clear {
@@ -62,6 +89,24 @@ impl World {
     pub fn frog(&self, frog: usize) -> (Cell, Stats) {
         let frog = &self.state.frogs[frog];
         (frog.at.unwrap_or_default(), frog.stats.map(|&stat| stat as u8))
+    }
+
+    /// A thing's cell and `hp`. The monsters come first; an item has 1 `hp` until it is picked.
+    pub fn thing(&self, thing: usize) -> (Cell, u8) {
+        let thing = &self.state.things[thing];
+        (thing.at.unwrap_or_default(), thing.hp as u8)
+    }
+
+    /// Equal worlds have equal futures if their turns are a multiple of this apart.
+    pub(crate) fn period(&self) -> u32 {
+        self.rules.period()
+    }
+
+    /// A measure of the work of playing a turn, so that searches can count their work.
+    pub(crate) fn size(&self) -> usize {
+        let scenario = &self.rules.scenario;
+        let actors = scenario.frogs.len() + scenario.things().filter(|thing| thing.moves()).count();
+        (self.state.things.len() + 8) * (actors + 4) / 4
     }
 
     /// The scenario with every present cell written in.

@@ -81,7 +81,7 @@ fn fuzz(samples: &[&str], read: impl Fn(&str) -> Result<(), FileError>) {
         match catch_unwind(AssertUnwindSafe(|| read(&text))) {
             Ok(Ok(())) => {}
             Ok(Err(error)) => {
-                let lines = 1..=text.split('\n').count();
+                let lines = 1..=text.split(['\n', '\r']).count();
                 assert!(error.line.is_some_and(|line| lines.contains(&line)), "{error}\n{text}");
                 assert!(!error.to_string().contains(char::is_control), "{error:?}");
             }

@@ -61,6 +61,7 @@ fn grids_and_moving_ai_maps_load() {
     let scenario = ("s.toml", "map_file = 'a.map'\n[[frog]]");
     for map in [
         "..,\r\n~##",
+        "..,\r~##\r",
         "\u{feff}type octile\r\nheight 2\r\nwidth 3\r\nmap\r\n.GS\r\nW@T",
         "Width 3\nHeight 2\nmap\n.gs\nwO@\n\n",
     ] {

@@ -162,7 +162,7 @@ fn limits_hold_exactly() {
 
 #[test]
 fn moves_files_take_words_letters_and_any_separator() {
-    let text = "\u{feff}# A title\r\nUp, d\r\n\r\n;;\r\n\"L\";\"RIGHT\" # why\r\ns\tstay";
+    let text = "\u{feff}# A title\rUp, d\r\n\r\n;;\r\n\"L\";\"RIGHT\" # why\r\ns\tstay";
     let turns = [[Move::Up, Move::Down], [Move::Left, Move::Right], [Move::Stay; 2]];
     assert_eq!(moves::parse(text, "m", 2).unwrap(), turns);
     let error = |text| moves::parse(text, "m", 2).unwrap_err().to_string();

@@ -3,9 +3,9 @@
 use std::io::{self, Write, stdout};
 use std::sync::Arc;
 
-use fhe_core::Cell;
+use fhe_core::{Cell, Cost};
 use frog_game::scenario::Keyword;
-use frog_game::{Check, Scenario, printable};
+use frog_game::{Check, Prediction, Scenario, printable};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,7 +41,12 @@ fn describe(out: &mut impl Write, scenario: &Scenario, check: &Check) -> io::Res
         writeln!(out, "warning: {}\n", warning.message)?;
     }
     writeln!(out, "Everybody knows:")?;
-    check.public.iter().try_for_each(|sentence| writeln!(out, "  {sentence}"))
+    check.public.iter().try_for_each(|sentence| writeln!(out, "  {sentence}"))?;
+    writeln!(out, "\nAn average turn:  bootstraps   depth    CMuxes")?;
+    for Prediction { backend, cost: Cost { bootstraps, depth, cmuxes } } in &check.costs {
+        writeln!(out, "  {backend:15} {bootstraps:10} {depth:7} {cmuxes:9}")?;
+    }
+    Ok(())
 }
 
 /// The map, with everything that has a written cell.

@@ -1,9 +1,12 @@
 //! The command line. Each command has a module with its arguments and a `run`.
 
+mod arena;
 mod check;
 mod edit;
+mod generate;
 mod play;
 mod scenarios;
+mod solve;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -25,6 +28,12 @@ enum Command {
     Scenarios(scenarios::Args),
     /// Validate a scenario, draw it, and say what it makes public and what a turn costs
     Check(check::Args),
+    /// Print a new dungeon that is proved winnable
+    Generate(generate::Args),
+    /// Print the moves of a shortest win
+    Solve(solve::Args),
+    /// Play a tournament of bots, and rate them
+    Arena(arena::Args),
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -41,6 +50,9 @@ impl Cli {
             Command::Edit(args) => edit::run(args),
             Command::Scenarios(args) => scenarios::run(args),
             Command::Check(args) => check::run(args),
+            Command::Generate(args) => generate::run(args),
+            Command::Solve(args) => solve::run(args),
+            Command::Arena(args) => arena::run(args),
             Command::Completions { shell } => {
                 clap_complete::generate(
                     shell,

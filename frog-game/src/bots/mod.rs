@@ -1,7 +1,19 @@
 //! Players that are programs. A bot gets the scenario, its own views and a public ledger:
 //! what a person in its seat would get.
 
+mod adaptive;
+pub mod arena;
+mod explorer;
+mod greedy;
+mod guess;
+mod mcts;
+mod memory;
+mod minimax;
+mod model;
+mod outlook;
 mod reflex;
+mod search;
+mod worth;
 
 use std::fmt;
 use std::str::FromStr;
@@ -13,6 +25,7 @@ use rand_chacha::ChaCha8Rng;
 use crate::scenario::Keyword;
 use crate::text::quoted;
 use crate::{Ledger, Move, Scenario, View};
+use memory::Memory;
 
 /// A player of one seat.
 pub trait Bot {
@@ -52,9 +65,46 @@ impl Keyword for BotName {
 impl BotName {
     /// A bot for the seat of `frog`. Its moves follow from `seed` and from what it is shown.
     pub fn build(self, scenario: Arc<Scenario>, frog: usize, seed: u64) -> Box<dyn Bot + Send> {
-        let mut rng = ChaCha8Rng::seed_from_u64(seed);
-        rng.set_stream(frog as u64);
-        Box::new(reflex::Reflex { scenario, rng })
+        let mut dice = Dice::seed_from_u64(seed);
+        // The first streams are left to the game's draws, which may come from the same seed.
+        dice.set_stream(u64::MAX - frog as u64);
+        Box::new(Player { memory: Memory::new(scenario, frog), mind: self.mind(), dice })
+    }
+
+    fn mind(self) -> Box<dyn Mind> {
+        match self {
+            Self::Reflex => Box::new(reflex::Reflex),
+            Self::Greedy => Box::new(greedy::Greedy::default()),
+            Self::Explorer => Box::new(explorer::Explorer::default()),
+            Self::Minimax => Box::new(search::Search::new(minimax::values)),
+            Self::Mcts => Box::new(search::Search::new(mcts::values)),
+            Self::Adaptive => Box::new(adaptive::Adaptive::new()),
+        }
+    }
+}
+
+type Dice = ChaCha8Rng;
+
+/// The part of a bot that decides.
+trait Mind: Send {
+    fn decide(&mut self, memory: &Memory, dice: &mut Dice) -> Move;
+}
+
+struct Player {
+    memory: Memory,
+    mind: Box<dyn Mind>,
+    dice: Dice,
+}
+
+impl Bot for Player {
+    fn choose(&mut self, turn: u32, view: &View, ledger: Option<&Ledger>) -> Move {
+        if view.stats.hp == 0 {
+            return Move::Stay;
+        }
+        self.memory.observe(turn.saturating_sub(1), view, ledger);
+        let choice = self.mind.decide(&self.memory, &mut self.dice);
+        self.memory.commit(choice);
+        choice
     }
 }
 

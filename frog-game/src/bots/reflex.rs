@@ -1,40 +1,30 @@
 //! The bot without a memory or a plan.
 
-use std::sync::Arc;
-
 use fhe_core::Direction;
 use rand::seq::SliceRandom;
-use rand_chacha::ChaCha8Rng;
 
-use super::Bot;
-use crate::{Ledger, Move, Scenario, Seen, View};
+use super::memory::Memory;
+use super::{Dice, Mind};
+use crate::{Move, Scenario, Seen, View};
 
-/// Takes an item next to it, strikes a monster that cannot kill it, or else hops at random.
-pub struct Reflex {
-    pub scenario: Arc<Scenario>,
-    pub rng: ChaCha8Rng,
-}
+/// Takes an item next to it, strikes a monster whose blow it survives, or else hops at random.
+pub struct Reflex;
 
-impl Reflex {
-    /// How much it likes a direction, unless that is blocked or deadly.
-    fn liking(&self, view: &View, direction: Direction) -> Option<u8> {
-        let map = &self.scenario.map;
-        let target = map.size().shift(view.at, direction.offset())?;
-        match view.sees.iter().rfind(|seen| seen.at() == target) {
-            Some(Seen::Item { .. }) => Some(2),
-            Some(&Seen::Monster { id, .. }) => {
-                (self.scenario.monsters[id].atk < view.stats.hp).then_some(1)
-            }
-            _ => map.at(target).admits_frog().then_some(0),
-        }
+impl Mind for Reflex {
+    fn decide(&mut self, Memory { scenario, view, .. }: &Memory, dice: &mut Dice) -> Move {
+        let mut ways = Direction::ALL;
+        ways.shuffle(dice);
+        let liked = ways.into_iter().filter_map(|way| Some((liking(scenario, view, way)?, way)));
+        liked.max_by_key(|&(liking, _)| liking).map_or(Move::Stay, |(_, best)| best.into())
     }
 }
 
-impl Bot for Reflex {
-    fn choose(&mut self, _turn: u32, view: &View, _ledger: Option<&Ledger>) -> Move {
-        let mut directions = Direction::ALL;
-        directions.shuffle(&mut self.rng);
-        let liked = directions.into_iter().filter_map(|d| Some((self.liking(view, d)?, d)));
-        liked.max_by_key(|&(liking, _)| liking).map_or(Move::Stay, |(_, best)| best.into())
+/// How much it likes a way, unless that is blocked or deadly.
+fn liking(scenario: &Scenario, view: &View, way: Direction) -> Option<u8> {
+    let target = scenario.map.size().shift(view.at, way.offset())?;
+    match view.sees.iter().rfind(|seen| seen.at() == target) {
+        Some(Seen::Item { .. }) => Some(2),
+        Some(&Seen::Monster { id, .. }) => (scenario.monsters[id].atk < view.stats.hp).then_some(1),
+        _ => scenario.map.at(target).admits_frog().then_some(0),
     }
 }

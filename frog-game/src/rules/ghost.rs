@@ -10,7 +10,7 @@ pub(super) const TIES: [Direction; 4] =
     [Direction::Up, Direction::Left, Direction::Down, Direction::Right];
 
 /// Ghosts roam during the first `ROAMING` turns of every `CYCLE`.
-const CYCLE: u32 = 27;
+pub(super) const CYCLE: u32 = 27;
 const ROAMING: u32 = 7;
 /// How far an ambush or a flank aims from the prey, and how near a shy ghost dares to come.
 const REACH: u32 = 4;

@@ -22,6 +22,23 @@ impl Rules {
         self.scenario.monsters.iter().enumerate().filter(due)
     }
 
+    /// A number of turns after which the monsters' steps repeat, or `u32::MAX` if it is larger.
+    pub fn period(&self) -> u32 {
+        let cycles = self.scenario.monsters.iter().flat_map(|monster| match &monster.moves {
+            Gait::Still => [1, 1],
+            Gait::Patrol(route) => [monster.pace.saturating_mul(route.len() as u32), 1],
+            Gait::Wander => [monster.pace, 1],
+            Gait::Ghost(_) => [monster.pace, super::ghost::CYCLE],
+        });
+        cycles.fold(1, |period: u32, cycle| {
+            let (mut divisor, mut rest) = (period, cycle);
+            while rest != 0 {
+                (divisor, rest) = (rest, divisor % rest);
+            }
+            period.saturating_mul(cycle / divisor)
+        })
+    }
+
     /// How many random bits the wanderers need on this turn.
     pub fn dice_for(&self, turn: u32) -> usize {
         2 * self.steppers(turn).filter(|(_, monster)| monster.moves == Gait::Wander).count()

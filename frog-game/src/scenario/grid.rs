@@ -4,7 +4,7 @@ use fhe_core::Size;
 
 use super::map::board_size;
 use super::{Map, Terrain};
-use crate::text::{FileError, Place, counted, quoted};
+use crate::text::{self, FileError, Place, counted, quoted};
 
 /// The characters of a format, and their terrains.
 struct Legend {
@@ -38,7 +38,7 @@ pub fn plain<'a>(
 
 /// Reads a map file in either format; a header marks Moving AI's.
 pub fn file(text: &str, file: &Place) -> Result<Map, FileError> {
-    let lines = text.lines().zip(1..).map(|(line, number)| (file.line(number), line));
+    let lines = text::lines(text, file);
     let first = text.split_whitespace().next().unwrap_or_default().to_ascii_lowercase();
     match first.as_str() {
         "type" | "height" | "width" | "map" => moving_ai(lines, &file.line(1)),

@@ -10,13 +10,15 @@ mod pattern;
 mod placement;
 mod read;
 mod regions;
-mod things;
+mod tables;
+mod thing;
 mod tmx;
 mod write;
 
 pub use built_in::{BUILT_INS, BuiltIn};
 pub use map::{Map, Terrain};
 pub(crate) use regions::regions;
+pub(crate) use thing::Thing;
 
 use fhe_core::{Cell, Direction};
 use serde::{Deserialize, Serialize};

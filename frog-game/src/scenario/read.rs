@@ -5,7 +5,7 @@ use std::path::Path;
 use super::board::Board;
 use super::fields::{Entry, Table};
 use super::placement::{self, Places};
-use super::things::{self, Placed};
+use super::tables::{self, Placed};
 use super::{Scenario, VERSION, pattern};
 use crate::text::{self, FileError, Place};
 
@@ -54,18 +54,18 @@ pub(super) fn assemble(
     file_name: &str,
 ) -> Result<Scenario, FileError> {
     let Board { mut map, mut objects } = board;
-    pattern::paint(&mut map, tables(table, "terrain")?)?;
+    pattern::paint(&mut map, list_of(table, "terrain")?)?;
     let mut all = |key| -> Result<Vec<Entry>, FileError> {
         let placed = objects.extract_if(.., |(class, _)| *class == key).map(|(_, object)| object);
-        Ok(tables(table, key)?.into_iter().chain(placed).collect())
+        Ok(list_of(table, key)?.into_iter().chain(placed).collect())
     };
-    let frogs = each(all("frog")?, "frog", Scenario::MAX_FROGS, things::frog)?;
-    let monsters = each(all("monster")?, "monster", Scenario::MAX_MONSTERS, things::monster)?;
-    let items = each(all("item")?, "item", Scenario::MAX_ITEMS, things::item)?;
-    let portals = each(all("portal")?, "portal", Scenario::MAX_PORTALS, things::portal)?;
+    let frogs = each(all("frog")?, "frog", Scenario::MAX_FROGS, tables::frog)?;
+    let monsters = each(all("monster")?, "monster", Scenario::MAX_MONSTERS, tables::monster)?;
+    let items = each(all("item")?, "item", Scenario::MAX_ITEMS, tables::item)?;
+    let portals = each(all("portal")?, "portal", Scenario::MAX_PORTALS, tables::portal)?;
     let stem = || Path::new(file_name).file_stem().unwrap_or_default().to_string_lossy().into();
     let scenario = Scenario {
-        name: things::name(table)?.unwrap_or_else(stem),
+        name: tables::name(table)?.unwrap_or_else(stem),
         turns: table.read("turns", |turns| turns.integer(1..=Scenario::MAX_TURNS))?.unwrap_or(200),
         ledger: table.read("ledger", Entry::keyword)?.unwrap_or_default(),
         sight: table.read("sight", Entry::keyword)?.unwrap_or_default(),
@@ -75,7 +75,7 @@ pub(super) fn assemble(
         monsters: monsters.0,
         items: items.0,
         portals: portals.0,
-        shuffle_portals: things::flag(table, "shuffle_portals")?,
+        shuffle_portals: tables::flag(table, "shuffle_portals")?,
     };
     let places =
         Places { frogs: frogs.1, monsters: monsters.1, items: items.1, portals: portals.1 };
@@ -83,7 +83,7 @@ pub(super) fn assemble(
     Ok(scenario)
 }
 
-fn tables(table: &mut Table, key: &str) -> Result<Vec<Entry>, FileError> {
+fn list_of(table: &mut Table, key: &str) -> Result<Vec<Entry>, FileError> {
     let shape = format!("a list of tables, each headed [[{key}]]");
     Ok(table.read(key, |list| list.list(&shape))?.unwrap_or_default())
 }

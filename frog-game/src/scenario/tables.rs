@@ -1,4 +1,4 @@
-//! Reading frogs, monsters, items and portals.
+//! Reading the tables of frogs, monsters, items and portals.
 
 use fhe_core::{Cell, Direction};
 
