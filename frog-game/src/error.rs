@@ -24,6 +24,23 @@ pub enum Error {
     /// Something was asked of a match that is not at that stage.
     #[error("the match is not at a stage that takes {0}")]
     OutOfTurn(&'static str),
+    /// Stored keys are for another number of players.
+    #[error("the keys are for {players} players, and the scenario has {frogs} frogs")]
+    KeyCount {
+        /// How many players hold the keys.
+        players: usize,
+        /// How many frogs there are.
+        frogs: usize,
+    },
+    /// Stored keys were given to a back end that makes its own.
+    #[error("stored keys are for the cmux back end, not for {0}")]
+    KeyBackend(BackendName),
+    /// A player sent more than a byte for its move.
+    #[error("player {0} sent something other than a move")]
+    NoMove(usize),
+    /// The ceremony or an opening failed.
+    #[error(transparent)]
+    Protocol(#[from] keygen::Error),
     /// An opening gave something that the rules cannot produce.
     #[error(
         "an opening gave an impossible result, so a player's key share or opening share is false"

@@ -54,6 +54,16 @@ impl std::fmt::Debug for Pad {
     }
 }
 
+/// A few bytes of these parcels' ciphertexts, for screens to show what the host holds.
+pub(crate) fn excerpt<'a>(parcels: impl Iterator<Item = &'a Sealed>) -> Vec<u8> {
+    parcels
+        .flat_map(|sealed| &sealed.samples.masks)
+        .flatten()
+        .flat_map(|word| word.to_le_bytes())
+        .take(256)
+        .collect()
+}
+
 /// A [`Game`] on any back end.
 pub(crate) trait Match: Send {
     fn need(&self) -> Need;

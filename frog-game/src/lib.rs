@@ -9,6 +9,7 @@ mod ledger;
 pub mod light;
 mod local;
 pub mod moves;
+pub mod online;
 mod paths;
 mod rules;
 pub mod scenario;

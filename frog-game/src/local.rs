@@ -5,10 +5,12 @@ use std::sync::Arc;
 use fhe_core::{
     BackendName, Board, Boolean, Clear, Cmux, Cost, Encoding, Integer, Progress, TerrainCheck,
 };
+use fhe_core::{BooleanKey, IntegerKey};
+use keygen::{Circle, KeySet, Share};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use crate::game::{Game, Match, Need, News, Pad};
+use crate::game::{Game, Match, Need, News, Pad, excerpt};
 use crate::{Error, Move, Report, Scenario, World};
 
 /// How a local match is computed.
@@ -22,6 +24,8 @@ pub struct Options {
     pub terrain: Option<TerrainCheck>,
     /// Fixes the game's draws, which are then no secret. It never touches a key.
     pub seed: Option<u64>,
+    /// Stored keys for `cmux`, in place of a new ceremony.
+    pub keys: Option<KeySet>,
 }
 
 impl Options {
@@ -70,7 +74,12 @@ pub fn predict(scenario: &Arc<Scenario>, backend: BackendName) -> Cost {
 
 /// A match with every seat in one process.
 pub struct Local {
+    backend: BackendName,
+    /// The players. The game never gets to see them.
+    circle: Option<Circle>,
     game: Box<dyn Match>,
+    /// The bits that the last turn opened, as a guess at what the next one needs.
+    opened_bits: usize,
     report: Report,
     pads: Vec<Pad>,
     scores: Option<Vec<u8>>,
@@ -81,34 +90,93 @@ impl Local {
     pub fn start(
         scenario: Arc<Scenario>,
         options: Options,
-        _progress: Progress,
+        progress: Progress,
     ) -> Result<Self, Error> {
-        assert!(
-            options.backend == BackendName::Clear,
-            "the back ends that need keys have none yet"
-        );
-        let game = rehearsal(scenario, &options)?;
-        Self::on(game)
+        let (board, frogs, seed) = (options.board(&scenario)?, scenario.frogs.len(), options.seed);
+        let dealt = |secret| Circle::with_shares(Share::deal(secret, frogs));
+        let (circle, game): (_, Box<dyn Match>) = match (options.backend, options.keys) {
+            (BackendName::Cmux, Some(keys)) if keys.players() != frogs => {
+                return Err(Error::KeyCount { players: keys.players(), frogs });
+            }
+            (BackendName::Cmux, keys) => {
+                let (circle, b) = keys.map_or_else(
+                    || Circle::with_new_key(frogs, board, &progress),
+                    |keys| Circle::with_keys(keys, board),
+                )?;
+                (Some(circle), Box::new(Game::new(b.reporting_to(progress), scenario, seed)))
+            }
+            (backend, Some(_)) => return Err(Error::KeyBackend(backend)),
+            (BackendName::Boolean, None) => {
+                let (key, secret) = BooleanKey::generate();
+                (
+                    Some(dealt(secret)?),
+                    Box::new(Game::new(
+                        Boolean::new(key.into(), board).reporting_to(progress),
+                        scenario,
+                        seed,
+                    )),
+                )
+            }
+            (BackendName::Integer, None) => {
+                let (key, secret) = IntegerKey::generate();
+                (
+                    Some(dealt(secret)?),
+                    Box::new(Game::new(
+                        Integer::new(key.into(), board).reporting_to(progress),
+                        scenario,
+                        seed,
+                    )),
+                )
+            }
+            (BackendName::Clear, None) => {
+                (None, Box::new(Game::new(Clear(board.size), scenario, seed)))
+            }
+        };
+        Self::on(options.backend, circle, game)
     }
 
     /// Plays the back end's circuits on plain bits, with no keys, to count or to test them.
     pub fn rehearse(scenario: Arc<Scenario>, options: &Options) -> Result<Self, Error> {
-        Self::on(rehearsal(scenario, options)?)
+        Self::on(options.backend, None, rehearsal(scenario, options)?)
     }
 
-    fn on(game: Box<dyn Match>) -> Result<Self, Error> {
-        let mut local = Self { game, report: Report::default(), pads: Vec::new(), scores: None };
+    fn on(
+        backend: BackendName,
+        circle: Option<Circle>,
+        game: Box<dyn Match>,
+    ) -> Result<Self, Error> {
+        let mut local = Self {
+            backend,
+            circle,
+            game,
+            report: Report::default(),
+            pads: Vec::new(),
+            scores: None,
+            opened_bits: 0,
+        };
         local.open_until_news()?;
         Ok(local)
     }
 
     fn open_until_news(&mut self) -> Result<(), Error> {
+        self.opened_bits = 0;
         loop {
-            let words: Vec<_> =
-                self.game.seal().iter().map(|(_, sealed)| sealed.words_without_key()).collect();
+            let parcels = self.game.seal();
+            self.opened_bits +=
+                parcels.iter().map(|(_, sealed)| sealed.samples.bits.len()).sum::<usize>();
+            let words: Vec<_> = match &mut self.circle {
+                Some(circle) => circle.open(&parcels)?.into_iter().map(Some).collect(),
+                None => parcels.iter().map(|(_, sealed)| sealed.words_without_key()).collect(),
+            };
             match self.game.opened(&words)? {
                 None => continue,
-                Some(News::Turn(report, pads)) => (self.report, self.pads) = (report, pads),
+                Some(News::Turn(report, pads)) => {
+                    self.report = Report {
+                        ciphertext: excerpt(parcels.iter().map(|(_, sealed)| sealed)),
+                        ..report
+                    };
+                    self.pads = pads;
+                }
                 Some(News::Scores(scores)) => self.scores = Some(scores),
             }
             return Ok(());
@@ -123,7 +191,7 @@ impl Local {
     /// Does what it can before the moves are known, so that the turn itself is quick.
     pub fn prepare(&mut self) -> Result<(), Error> {
         self.game.work_ahead();
-        Ok(())
+        Ok(self.circle.as_mut().map_or(Ok(()), |circle| circle.stock_up(2 * self.opened_bits))?)
     }
 
     /// Plays a turn with one move for each frog.
@@ -162,6 +230,15 @@ impl Local {
 
     /// A line on what hides this match.
     pub fn protection(&self) -> String {
-        "clear back end: nothing is encrypted".into()
+        let keys = match (self.backend, &self.circle) {
+            (_, None) => "nothing is encrypted",
+            (BackendName::Cmux, _) => {
+                "each seat holds one share of a 128-bit key that exists nowhere whole"
+            }
+            _ => {
+                "a dealer made the 128-bit key and split it among the seats, which suits local play and measurement only"
+            }
+        };
+        format!("{} back end: {keys}", self.backend)
     }
 }

@@ -74,3 +74,20 @@ fn check_all_on(backend: BackendName) {
 fn clear_gives_the_expected_lines() {
     check_all_on(BackendName::Clear);
 }
+
+#[test]
+fn cmux_gives_the_expected_lines() {
+    check_all_on(BackendName::Cmux);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn boolean_gives_the_expected_lines() {
+    check_all_on(BackendName::Boolean);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn integer_gives_the_expected_lines() {
+    check_all_on(BackendName::Integer);
+}

@@ -1,0 +1,359 @@
+//! A match among separate machines: a player and a referee, as state machines without I/O.
+//!
+//! Everything is a round in which each seat that is present posts once: the ceremony, the
+//! making of tables, the moves, and both halves of each opening. Each machine computes the whole
+//! match from the public parts, so a player helps to open only what it computed itself.
+
+use std::sync::Arc;
+
+use fhe_core::cmux::EvalKey;
+use fhe_core::{BackendName, Board, Cmux, Samples, Sealed, codec};
+pub use keygen::Seed;
+use keygen::{Activity, Audience, Letter, Observer, Party, Post};
+
+use crate::game::{Game, Match, Need, News, Pad, excerpt};
+use crate::{Error, Move, Report, Scenario};
+
+/// What the open round is for. It is the same for every seat and for the referee.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stage {
+    /// The key ceremony.
+    Ceremony {
+        /// The share of its rounds that is done.
+        done: f32,
+    },
+    /// Making tables for later openings, or handing over the share of a seat that leaves.
+    Tables,
+    /// The moves of a turn. This is the only round for which a seat may be late.
+    Moves {
+        /// The turn.
+        turn: u32,
+    },
+    /// Either half of an opening.
+    Opening {
+        /// Whether it is the first, for which a player needs the ciphertexts.
+        needs_sealed: bool,
+    },
+    /// Nothing is left to do.
+    Over,
+}
+
+/// What a player does in a round of moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Choice {
+    /// A move.
+    Move(Move),
+    /// Stay, now and for good. The seat still takes part in the next round, where it splits its
+    /// share among those who remain, and is gone once `present` says so. If all leave at once,
+    /// the match ends and they open the scores.
+    Leave,
+}
+
+/// What a round can bring.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// A turn has been played.
+    Turn {
+        /// What this machine may know of it.
+        report: Report,
+        /// The move that counted for this seat; `Stay` for the referee.
+        moved: Move,
+    },
+    /// The match has ended with these scores.
+    Scores(Vec<u8>),
+}
+
+/// What a player and the referee have in common: the match, driven by the public parts.
+struct Course {
+    scenario: Arc<Scenario>,
+    /// Without replay, the match is only rehearsed, which gives the shape of each opening.
+    replay: bool,
+    game: Option<Box<dyn Match>>,
+    /// The parcels of the opening that is under way; `None` for those of seats that have left.
+    parcels: Vec<Option<(Audience, Sealed)>>,
+    /// The bits opened since the last moves, as a guess at what the next turn needs.
+    opened_bits: usize,
+}
+
+impl Course {
+    fn new(scenario: Arc<Scenario>, replay: bool) -> Self {
+        Self { scenario, replay, game: None, parcels: Vec::new(), opened_bits: 0 }
+    }
+
+    fn stage(&self, keys: &Observer) -> Stage {
+        match (keys.activity(), self.game.as_ref().map(|game| game.need())) {
+            (Some(Activity::Setup(done)), _) => Stage::Ceremony { done },
+            (Some(Activity::Upkeep), _) => Stage::Tables,
+            (Some(activity), _) => {
+                Stage::Opening { needs_sealed: activity == Activity::Announcing }
+            }
+            (None, Some(Need::Moves(turn))) => Stage::Moves { turn },
+            (None, _) => Stage::Over,
+        }
+    }
+
+    fn samples(&self) -> Vec<(Audience, &Samples)> {
+        self.parcels
+            .iter()
+            .flatten()
+            .map(|(audience, sealed)| (*audience, &sealed.samples))
+            .collect()
+    }
+
+    fn work_ahead(&mut self) {
+        self.game.iter_mut().for_each(|game| game.work_ahead());
+    }
+
+    /// Takes a round of moves: a byte for each move, nothing for a seat that leaves.
+    fn take_moves(&mut self, keys: &mut Observer, publics: &[Option<&[u8]>]) -> Result<(), Error> {
+        let (game, seats) =
+            (self.game.as_mut().ok_or(Error::OutOfTurn("moves"))?, 0..keys.present().len());
+        let sent =
+            |seat: usize| publics.get(seat).copied().flatten().filter(|_| keys.present()[seat]);
+        if let Some(seat) =
+            seats.clone().find(|&seat| sent(seat).is_some_and(|bytes| bytes.len() > 1))
+        {
+            return Err(Error::NoMove(seat));
+        }
+        let leavers: Vec<usize> = seats.clone().filter(|&seat| sent(seat) == Some(&[])).collect();
+        if leavers.len() == keys.present().iter().filter(|&&present| present).count() {
+            game.end();
+            return Ok(());
+        }
+        game.play(&seats.map(|seat| sent(seat)?.first().copied()).collect::<Vec<_>>());
+        self.opened_bits = 0;
+        Ok(if leavers.is_empty() { Ok(()) } else { keys.dismiss(leavers) }?)
+    }
+
+    /// Moves on once the players' task has ended, until there is another task or moves are due.
+    fn advance(&mut self, keys: &mut Observer) -> Result<Option<News>, Error> {
+        if let (Some(key), Some(seed)) = (keys.take_key(), keys.match_seed()) {
+            let board = Board::new(self.scenario.map.size(), BackendName::Cmux);
+            let backend = match self.replay {
+                true => {
+                    Cmux::new(Arc::new(EvalKey::new(&key).ok_or(Error::Impossible)?), seed, board)
+                }
+                false => Cmux::rehearsal(board),
+            };
+            self.game = Some(Box::new(Game::new(backend, Arc::clone(&self.scenario), None)));
+        }
+        let (Some(game), None) = (&mut self.game, keys.activity()) else { return Ok(None) };
+
+        let mut news = None;
+        if let Some(opened) = keys.take_opened() {
+            let mut opened = opened.into_iter();
+            let words: Vec<_> = self
+                .parcels
+                .iter()
+                .map(|parcel| {
+                    parcel.as_ref().and_then(|(_, sealed)| Some(sealed.words(&opened.next()??)))
+                })
+                .collect();
+            news = game.opened(&words)?;
+            if let Some(News::Turn(report, _)) = &mut news {
+                report.ciphertext =
+                    excerpt(self.parcels.iter().flatten().map(|(_, sealed)| sealed));
+            }
+        }
+        match game.need() {
+            Need::Opening => {
+                let is_here = |audience: &Audience| !matches!(audience, Audience::Seat(seat) if !keys.present()[*seat]);
+                self.parcels = game
+                    .seal()
+                    .into_iter()
+                    .map(|parcel| is_here(&parcel.0).then_some(parcel))
+                    .collect();
+                self.opened_bits +=
+                    self.samples().iter().map(|(_, samples)| samples.bits.len()).sum::<usize>();
+                keys.open(&self.samples())?;
+            }
+            Need::Moves(_) => keys.stock_up(2 * self.opened_bits)?,
+            Need::Nothing => {}
+        }
+        Ok(news)
+    }
+}
+
+impl News {
+    fn into_outcome(self, moved: Move) -> Outcome {
+        match self {
+            Self::Turn(report, _) => Outcome::Turn { report, moved },
+            Self::Scores(scores) => Outcome::Scores(scores),
+        }
+    }
+}
+
+/// The host's side of a match. It holds no share, and its reports hold no views.
+pub struct Referee {
+    keys: Observer,
+    course: Course,
+}
+
+impl Referee {
+    /// The start of a match.
+    pub fn new(scenario: Arc<Scenario>) -> Self {
+        Self {
+            keys: Observer::for_ceremony(scenario.frogs.len())
+                .expect("a scenario has 1 to 8 frogs"),
+            course: Course::new(scenario, true),
+        }
+    }
+
+    /// What the open round is for.
+    pub fn stage(&self) -> Stage {
+        self.course.stage(&self.keys)
+    }
+
+    /// Whether each seat is still in the match.
+    pub fn present(&self) -> &[bool] {
+        self.keys.present()
+    }
+
+    /// Does what it can before the moves are in.
+    pub fn prepare(&mut self) {
+        self.course.work_ahead();
+    }
+
+    /// The ciphertexts of this opening, for [`Player::trust`].
+    pub fn sealed(&mut self) -> Vec<u8> {
+        codec::encode(&self.course.samples().iter().map(|(_, samples)| samples).collect::<Vec<_>>())
+    }
+
+    /// Ends the round with each seat's public part, and computes what the next one opens.
+    pub fn receive(&mut self, publics: &[Option<&[u8]>]) -> Result<Option<Outcome>, Error> {
+        match self.stage() {
+            Stage::Moves { .. } => self.course.take_moves(&mut self.keys, publics)?,
+            _ => self.keys.receive(publics)?,
+        }
+        Ok(self.course.advance(&mut self.keys)?.map(|news| news.into_outcome(Move::Stay)))
+    }
+}
+
+/// One seat's side of a match: a function of its seed, its choices and the letters that it gets.
+pub struct Player {
+    seat: usize,
+    party: Party,
+    course: Course,
+    /// For the next move. Posting takes it, so that it never hides two.
+    pad: Option<Pad>,
+    choice: Option<Choice>,
+    moved: Move,
+    witness: [u8; 32],
+}
+
+impl Player {
+    /// The start of a match. Without `replay`, the player takes the host's word for the ciphertexts.
+    ///
+    /// # Panics
+    /// If the scenario has no such seat.
+    pub fn new(scenario: Arc<Scenario>, seat: usize, seed: Seed, replay: bool) -> Self {
+        let party = Party::for_ceremony(seat, scenario.frogs.len(), seed)
+            .expect("the seat is one of the scenario's");
+        Self {
+            seat,
+            party,
+            course: Course::new(scenario, replay),
+            pad: None,
+            choice: None,
+            moved: Move::Stay,
+            witness: [0; 32],
+        }
+    }
+
+    /// What the open round is for.
+    pub fn stage(&self) -> Stage {
+        self.course.stage(self.party.public())
+    }
+
+    /// Whether each seat is still in the match.
+    pub fn present(&self) -> &[bool] {
+        self.party.public().present()
+    }
+
+    /// Does what it can before the moves are in.
+    pub fn prepare(&mut self) {
+        self.course.work_ahead();
+    }
+
+    /// Says what to post in this round of moves.
+    pub fn choose(&mut self, choice: Choice) {
+        self.choice = Some(choice);
+    }
+
+    /// Takes the host's ciphertexts in place of those that a replay would have made.
+    pub fn trust(&mut self, sealed: &[u8]) -> Result<(), Error> {
+        if self.course.replay || self.stage() != (Stage::Opening { needs_sealed: true }) {
+            return Err(Error::OutOfTurn("ciphertexts"));
+        }
+        let given: Vec<Samples> = codec::decode(sealed).map_err(|_| keygen::Error::Ciphertexts)?;
+        // A rehearsal's samples fit no key, so any that are left in place are refused later.
+        self.course
+            .parcels
+            .iter_mut()
+            .flatten()
+            .zip(given)
+            .for_each(|((_, sealed), samples)| sealed.samples = samples);
+        Ok(())
+    }
+
+    /// This round's post.
+    pub fn post(&mut self) -> Result<Post, Error> {
+        self.witness = [0; 32];
+        match self.stage() {
+            Stage::Moves { .. } => {
+                let (choice, pad) =
+                    self.choice.zip(self.pad.take()).ok_or(Error::OutOfTurn("a move"))?;
+                let public = if let Choice::Move(choice) = choice {
+                    vec![pad.hide(choice)]
+                } else {
+                    Vec::new()
+                };
+                return Ok(Post { public, private: Vec::new() });
+            }
+            Stage::Opening { needs_sealed: true } => {
+                let samples = self.course.samples();
+                self.party.supply(&samples)?;
+                self.witness = samples
+                    .iter()
+                    .fold(blake3::Hasher::new(), |mut hasher, (_, samples)| {
+                        hasher.update(&codec::encode(samples));
+                        hasher
+                    })
+                    .finalize()
+                    .into();
+            }
+            _ => {}
+        }
+        Ok(self.party.post()?)
+    }
+
+    /// A hash of the ciphertexts that the last post began to open, else zeros. The seats must
+    /// find theirs equal before they take the round's letters.
+    pub fn witness(&self) -> [u8; 32] {
+        self.witness
+    }
+
+    /// Ends the round with each seat's letter, and computes what the next one opens.
+    pub fn receive(&mut self, letters: &[Option<Letter>]) -> Result<Option<Outcome>, Error> {
+        if let Stage::Moves { .. } = self.stage() {
+            let publics: Vec<_> =
+                letters.iter().map(|letter| letter.map(|letter| letter.public)).collect();
+            self.moved = match (self.choice.take(), publics.get(self.seat)) {
+                (Some(Choice::Move(choice)), Some(Some(_))) => choice,
+                _ => Move::Stay,
+            };
+            (self.pad, self.witness) = (None, [0; 32]);
+            self.course.take_moves(self.party.public_mut(), &publics)?;
+        } else {
+            self.party.receive(letters)?;
+        }
+        if !self.present()[self.seat] {
+            return Ok(None);
+        }
+        let news = self.course.advance(self.party.public_mut())?;
+        if let Some(News::Turn(_, pads)) = &news {
+            self.pad = pads.first().copied();
+        }
+        Ok(news.map(|news| news.into_outcome(self.moved)))
+    }
+}

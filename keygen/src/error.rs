@@ -1,0 +1,50 @@
+//! Why a protocol stops.
+
+/// Why a protocol has stopped. After any error a party sends nothing more.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// A player's message is wrong.
+    #[error("player {seat}'s message in round {round} {fault}")]
+    Player {
+        /// Who sent it.
+        seat: usize,
+        /// The round, from 0.
+        round: u64,
+        /// What is wrong with it.
+        fault: Fault,
+    },
+    /// There is no parameter set for this many players, or no such seat among them.
+    #[error("a key is held by 1 to 8 players, each in a seat of its own")]
+    Seats,
+    /// The caller did not keep to one post and one delivery a round.
+    #[error("{0}")]
+    Misuse(&'static str),
+    /// The ciphertexts to be opened are not of this key's shape.
+    #[error("the ciphertexts to be opened do not fit the key")]
+    Ciphertexts,
+}
+
+/// What is wrong with a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Fault {
+    /// It did not come.
+    #[error("is missing")]
+    Missing,
+    /// It is marked with another round.
+    #[error("is repeated or out of order")]
+    WrongRound,
+    /// It is longer or shorter than the round calls for.
+    #[error("has {found} bytes in place of {expected}")]
+    WrongSize {
+        /// The length that the round calls for.
+        expected: usize,
+        /// The length that it has.
+        found: usize,
+    },
+    /// It holds something that is no point of the curve.
+    #[error("is not a valid oblivious transfer")]
+    BadTransfer,
+    /// It is not what the player committed to.
+    #[error("breaks its commitment to the joint seed")]
+    BrokenCommitment,
+}
