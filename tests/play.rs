@@ -50,6 +50,25 @@ fn the_worked_cases_print_their_lines() {
 }
 
 #[test]
+fn stored_keys_play_a_worked_case_under_encryption() {
+    let expected = fs::read_to_string(format!("{CASES}/torch.jsonl")).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let (keys, _) = keygen::KeySet::generate(2, &frog::screen::lines::progress_bar()).unwrap();
+    keys.save(folder.path()).unwrap();
+    let mut command = frog("play torch.toml --moves torch.moves --json --keys");
+    let lines = succeed(command.arg(folder.path()));
+    assert_eq!(comparable(&lines), comparable(&expected));
+    assert!(!lines.contains(r#""bootstraps":0"#), "{lines}");
+}
+
+#[test]
+fn without_a_terminal_the_demo_plays_twenty_encrypted_turns() {
+    let boards = succeed(&mut frog(""));
+    assert_eq!(boards.matches("The host holds: ").count(), 21, "{boards}");
+    assert!(boards.contains("Turn 20: ") && boards.contains("Scores\n"), "{boards}");
+}
+
+#[test]
 fn boards_show_only_lit_cells() {
     let boards = succeed(&mut frog("play torch.toml --moves torch.moves --backend clear"));
     let first = boards.lines().skip_while(|line| !line.starts_with("Turn 0")).skip(7).take(3);
@@ -88,6 +107,7 @@ fn bad_input_is_refused_before_any_key_is_made() {
         ("play torch.moves", "torch.moves, line "),
         ("play torch.toml --moves torch.toml", "torch.toml, line 1: `ledger` is not a move"),
         ("play torch.toml --moves absent", "absent: cannot be read"),
+        ("play torch.toml --keys absent", "absent"),
         ("play torch.toml --bots greedy", "one name for each frog: 2, not 1"),
         ("play torch.toml --bots human,human --web", "a screen seats one human"),
         ("play torch.toml --bots mcts,mcts --moves torch.moves", "--moves needs a `human`"),

@@ -10,6 +10,7 @@ use fhe_core::{BackendName, Encoding, TerrainCheck};
 use frog_game::bots::BotName;
 use frog_game::scenario::BUILT_INS;
 use frog_game::{FileError, MAX_FILE_BYTES, Move, Options, Scenario, moves};
+use keygen::KeySet;
 
 use crate::screen::{SLOW_BUILD, lines, terminal, web};
 use crate::table::{Player, Table};
@@ -40,6 +41,9 @@ pub struct Args {
     /// Fix the game's draws and the bots' choices; keys stay random
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Use the keys that `frog keygen` wrote, in place of a new ceremony
+    #[arg(long, value_name = "DIR")]
+    keys: Option<PathBuf>,
     /// One player a frog: human, reflex, greedy, explorer, minimax, mcts or adaptive
     #[arg(long, value_name = "A,B,...", value_delimiter = ',')]
     bots: Option<Vec<Player>>,
@@ -50,7 +54,7 @@ pub struct Args {
 
 /// Plays a match in this process.
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let Args { scenario, moves, json, backend, encoding, terrain, seed, bots, web } = args;
+    let Args { scenario, moves, json, backend, encoding, terrain, seed, keys, bots, web } = args;
     let scenario = Arc::new(Scenario::load(&scenario)?);
     let frogs = scenario.frogs.len();
     let on_screen = web || (moves.is_none() && !json && has_terminal());
@@ -65,7 +69,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     ensure!(!on_screen || humans <= 1, "a screen seats one human; `frog host` seats more");
     ensure!(moves.is_none() || humans > 0, "--moves needs a `human` in --bots to make them");
     let script = moves.map(|path| moves::read(path, humans)).transpose()?;
-    let table = Table { scenario, options: Options { backend, encoding, terrain, seed }, players };
+    let keys = keys.map(|folder| KeySet::load(&folder)).transpose()?;
+    let options = Options { backend, encoding, terrain, seed, keys };
+    let table = Table { scenario, options, players };
     SLOW_BUILD.into_iter().for_each(lines::note);
     match script {
         Some(script) => table.print(json, script.into_iter().map(Ok)),

@@ -193,6 +193,9 @@ impl Model {
             (Some(Ending::Left), ..) => "You have left the match".into(),
             (Some(Ending::Failure(reason)), ..) => format!("The match has stopped: {reason}"),
             (Some(Ending::Scores(scores)), Some(setting), _) => verdict(setting, scores),
+            _ if self.seat().is_some_and(|seat| self.missing.contains(&seat)) => {
+                "No connection to the host; trying again".into()
+            }
             (_, Some(Setting { names, .. }), _) if !self.missing.is_empty() => {
                 let state = if self.turn.is_some() { "Paused: waiting" } else { "Waiting" };
                 format!("{state} for {} to connect", names.frogs(&self.missing))

@@ -25,7 +25,12 @@
  * @property {Check | null} check
  */
 
-/** @typedef {{ warnings: { message: string, at: Cell | null }[], public: string[], costs?: Keys[] }} Check */
+/**
+ * @typedef {object} Check
+ * @property {{ message: string, at: Cell | null }[]} warnings
+ * @property {string[]} public
+ * @property {{ backend: string, bootstraps: number, depth: number, cmuxes: number }[]} costs
+ */
 
 /** @type {ThingKind[]} */
 export const KINDS = ["frog", "monster", "item", "portal"];

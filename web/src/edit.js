@@ -33,7 +33,10 @@ function showCheck() {
     check?.warnings.map(({ message }) => message),
   );
   list("public", check?.public);
-  list("costs", check?.costs?.map(String));
+  const costs = (check?.costs ?? []).map(({ backend, bootstraps, depth, cmuxes }) =>
+    [backend, bootstraps, depth, cmuxes].map((value) => element("td", {}, value.toLocaleString())),
+  );
+  find("costs").replaceChildren(...costs.map((cells) => element("tr", {}, ...cells)));
 }
 
 function show() {

@@ -138,7 +138,6 @@ export class Panels {
     for (const id of ["work", "ceremony"]) {
       find(id, HTMLProgressElement).value = frame.progress?.done ?? 0;
     }
-    say("lobby-status", frame.status);
     fill("seats", frame.missing, () =>
       scenario.frogs.map((_, id) => {
         const away = frame.missing.includes(id);

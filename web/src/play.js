@@ -1,7 +1,7 @@
 // The game page: frames come in over a socket, and moves go out.
 
 import { Controls } from "./controls.js";
-import { find } from "./dom.js";
+import { find, say } from "./dom.js";
 import { Game } from "./game.js";
 import { Panels } from "./panels.js";
 import { Stage } from "./stage.js";
@@ -48,8 +48,9 @@ function connect() {
     ended = frame.ended;
     find("offline").hidden = true;
     if (frame.setting) show ??= open(frame.setting, frame);
-    if (show) show(frame);
-    else find("lobby-status").textContent = frame.status;
+    say("lobby-status", frame.status);
+    say("lobby-notice", frame.log.at(-1)?.text ?? "");
+    show?.(frame);
   };
   socket.onclose = () => {
     if (ended) return;

@@ -63,6 +63,8 @@ test("a level is painted, checked, undone, play-tested and saved", async (t) => 
   await use("Portal", [1, 1], [5, 1]);
   assert.equal(await page.locator("#warnings li").count(), 0);
 
+  await shows(page, "#costs", /cmux[1-9]/);
+
   await use("Water", [0, 0]);
   await shows(page, "#verdict", /✕ Line \d+: .*water/);
   assert(await page.locator("#play").isDisabled());
