@@ -71,7 +71,7 @@ fn without_a_terminal_the_demo_plays_twenty_encrypted_turns() {
 #[test]
 fn boards_show_only_lit_cells() {
     let boards = succeed(&mut frog("play torch.toml --moves torch.moves --backend clear"));
-    let first = boards.lines().skip_while(|line| !line.starts_with("Turn 0")).skip(7).take(3);
+    let first = boards.lines().skip_while(|line| !line.starts_with("Set-up")).skip(7).take(3);
     let first: Vec<_> = first.map(|row| &row[..16]).collect();
     assert_eq!(first, ["|      @0      |", "|    . . $$    |", "|              |"]);
     assert!(boards.contains("Scores\n"), "{boards}");

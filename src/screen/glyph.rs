@@ -5,6 +5,7 @@ use frog_game::scenario::Terrain;
 use frog_game::{Ledger, Scenario, Seen, Stats};
 
 use super::memory::{Fog, Memory};
+use super::model::Cost;
 use super::names::Names;
 
 pub const LEGEND: &str =
@@ -70,6 +71,12 @@ fn portal_letter(scenario: &Scenario, memory: &Memory, cell: Cell) -> Option<cha
 
 pub fn stats(Stats { hp, atk, points }: Stats) -> String {
     format!("hp {hp} atk {atk} pts {points}")
+}
+
+/// What a turn cost. Before the first, that is the keys and the draws.
+pub fn cost(turn: u32, Cost { seconds, bootstraps, .. }: &Cost) -> String {
+    let work = if turn == 0 { "Set-up".into() } else { format!("Turn {turn}") };
+    format!("{work}: {:.0} ms, {bootstraps} bootstraps", seconds * 1000.0)
 }
 
 /// What a public ledger says is left.

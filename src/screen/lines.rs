@@ -135,8 +135,7 @@ fn boards(model: &Model) -> Option<String> {
     if turn == 0 {
         lines.extend([setting.names.title.clone(), LEGEND.into(), String::new()]);
     }
-    let (milliseconds, bootstraps) = (model.cost.seconds * 1000.0, model.cost.bootstraps);
-    lines.push(format!("Turn {turn}: {milliseconds:.0} ms, {bootstraps} bootstraps"));
+    lines.push(glyph::cost(turn, &model.cost));
     for memories in model.memories.chunks(ABREAST) {
         let columns: Vec<_> = memories.iter().map(|memory| window(setting, memory)).collect();
         let widths = columns.iter().flatten().map(|row| row.chars().count() + 1);

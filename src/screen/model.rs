@@ -81,7 +81,8 @@ impl Model {
             Update::Missing(seats) => self.missing = seats,
             Update::SafetyWords(words) => self.words = Some(words),
             Update::Progress { work, done } => {
-                self.work = (done < 1.0).then_some(Work { work, done });
+                // Work done ahead must not hide that it is the person's move.
+                self.work = (done < 1.0 && !self.may_move()).then_some(Work { work, done });
             }
             Update::Moves(moves) => self.moves = moves,
             Update::Turn { report, took, moved } => self.record(report, took, moved),

@@ -124,6 +124,7 @@ export class Panels {
     say("protection", protection);
     say("ciphertext", cost.ciphertext || "Nothing is encrypted on this back end.");
     say("took", `${Math.round(cost.seconds * 1000).toLocaleString()} ms`);
+    say("took-for", this.game.turn > 0 ? "last turn" : "set-up");
     say("bootstraps", cost.bootstraps.toLocaleString());
     for (const id of ["words", "lobby-words"]) {
       /** @type {HTMLElement} */ (find(id).parentElement).hidden = !words;

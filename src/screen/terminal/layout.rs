@@ -115,14 +115,9 @@ fn sidebar(frame: &mut Frame, area: Rect, model: &Model, setting: &Setting, own:
 
     let cost = &model.cost;
     let ciphertext = if cost.ciphertext.is_empty() { "no ciphertext" } else { &cost.ciphertext };
-    let mut host: Vec<Line> = vec![
-        ciphertext.cyan().into(),
-        format!("turn: {:.0} ms, {} bootstraps", cost.seconds * 1000.0, cost.bootstraps).into(),
-    ];
-    let protection = wrapped(&model.protection);
-    host.extend(
-        protection.into_iter().take(usize::from(area.height / 8)).map(|line| line.dim().into()),
-    );
+    let mut host: Vec<Line> =
+        vec![ciphertext.cyan().into(), glyph::cost(model.turn.unwrap_or(0), cost).into()];
+    host.extend(wrapped(&model.protection).into_iter().map(|line| line.dim().into()));
 
     let sees = own.into_iter().flat_map(|memory| &memory.view.sees);
     let sees = sees.map(|thing| glyph::describe(scenario, names, thing).into()).collect();
