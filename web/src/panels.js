@@ -137,7 +137,7 @@ export class Panels {
     find("lobby").hidden = frame.turn !== null;
     find("work").hidden = frame.turn === null || !frame.progress;
     for (const id of ["work", "ceremony"]) {
-      find(id, HTMLProgressElement).value = frame.progress?.done ?? 0;
+      if (frame.progress) find(id, HTMLProgressElement).value = frame.progress.done;
     }
     fill("seats", frame.missing, () =>
       scenario.frogs.map((_, id) => {
