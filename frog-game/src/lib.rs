@@ -11,6 +11,7 @@ mod local;
 pub mod moves;
 pub mod online;
 mod paths;
+pub mod relay;
 mod rules;
 pub mod scenario;
 pub mod solve;

@@ -40,7 +40,7 @@ impl Move {
     }
 
     /// The move that a word or its first letter names, in either case.
-    pub(crate) fn from_word(word: &str) -> Option<Self> {
+    pub fn from_word(word: &str) -> Option<Self> {
         let names = |name: &str| word.eq_ignore_ascii_case(name);
         Self::ALL.into_iter().find(|choice| names(choice.word()) || names(&choice.word()[..1]))
     }

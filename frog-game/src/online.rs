@@ -214,6 +214,12 @@ impl Referee {
         self.course.work_ahead();
     }
 
+    /// Spares the host the work on ciphertexts, when no seat will ask for them. It still learns all
+    /// that is public. Only before the ceremony has ended.
+    pub fn only_follow(&mut self) {
+        self.course.replay = false;
+    }
+
     /// The ciphertexts of this opening, for [`Player::trust`].
     pub fn sealed(&mut self) -> Vec<u8> {
         codec::encode(&self.course.samples().iter().map(|(_, samples)| samples).collect::<Vec<_>>())
