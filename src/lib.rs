@@ -2,6 +2,7 @@
 
 pub mod cli;
 mod editor;
+pub mod net;
 pub mod screen;
 pub mod seat;
 mod table;
