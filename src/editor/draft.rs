@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use frog_game::{Check, FileError, Scenario};
+use frog_game::{FileError, Scenario};
 use serde::Serialize;
 use toml_edit::{DocumentMut, Table};
 
@@ -23,7 +23,6 @@ pub struct Draft {
     /// The things that a Tiled map places, each after its kind.
     imported: Vec<(&'static str, toml::Table)>,
     error: Option<FileError>,
-    check: Option<Check>,
 }
 
 /// The terrain, and the things that come with a map file.
@@ -45,7 +44,6 @@ impl Home {
             keys: text.parse().ok(),
             rows: scenario.as_ref().map(|scenario| scenario.map.rows()).ok().or(rows),
             imported: things.into_iter().flatten().filter_map(read).collect(),
-            check: scenario.as_ref().ok().map(Check::new),
             error: scenario.err(),
             text,
         }

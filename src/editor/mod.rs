@@ -19,7 +19,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use fhe_core::BackendName;
-use frog_game::{MAX_FILE_BYTES, Options};
+use frog_game::{Check, MAX_FILE_BYTES, Options};
 use serde::Deserialize;
 use serde_json::json;
 use tokio::sync::Mutex;
@@ -38,6 +38,7 @@ pub fn run(path: &Path) -> anyhow::Result<()> {
     let routes = Router::new()
         .route("/open", post(open))
         .route("/edit", post(edit))
+        .route("/check", post(check))
         .route("/save", post(save))
         .route("/play", post(play))
         .route("/socket", get(socket))
@@ -90,6 +91,12 @@ async fn edit(editor: State<Arc<Editor>>, Json(request): Json<Request>) -> Answe
     let mut edits = request.edits.into_iter();
     let text = edits.try_fold(request.text, |text, edit| edit.apply(&text, &editor.home))?;
     Ok(Json(editor.home.draft(text)))
+}
+
+/// Apart from `edit`, which would otherwise wait for a rehearsal on every back end.
+async fn check(editor: State<Arc<Editor>>, Json(request): Json<Request>) -> Answer<Check> {
+    let scenario = editor.home.scenario(&request.text)?;
+    Ok(Json(tokio::task::spawn_blocking(move || Check::new(&scenario)).await?))
 }
 
 async fn save(editor: State<Arc<Editor>>, Json(request): Json<Request>) -> Answer<Saving> {

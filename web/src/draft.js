@@ -22,7 +22,7 @@
  * @property {string[] | null} rows
  * @property {[ThingKind, Keys][]} imported
  * @property {{ line: number | null, cause: string } | null} error
- * @property {Check | null} check
+ * @property {Check} [check] Asked for later, because it can take seconds.
  */
 
 /**
@@ -66,6 +66,7 @@ export class Document extends EventTarget {
   /** Requests run one after another, each on the text that the last one left. */
   #queue = Promise.resolve();
   #pending = 0;
+  #checking = false;
 
   static async open() {
     const { name, exists, draft } = await ask("open");
@@ -82,6 +83,7 @@ export class Document extends EventTarget {
     this.name = name;
     this.draft = draft;
     this.savedText = exists ? draft.text : null;
+    this.#check();
   }
 
   get unsaved() {
@@ -194,7 +196,22 @@ export class Document extends EventTarget {
       await work().catch((error) => (this.trouble = error.message));
       document.body.ariaBusy = String(--this.#pending > 0);
       this.select(this.keysOf(this.selected) ? this.selected : null);
+      this.#check();
     });
+  }
+
+  /** Checks the latest draft, one request at a time. */
+  async #check() {
+    const { draft } = this;
+    if (this.#checking || draft.error || draft.check) return;
+    this.#checking = true;
+    await ask("check", { text: draft.text }).then(
+      (check) => (draft.check = check),
+      (error) => (this.trouble = error.message),
+    );
+    this.#checking = false;
+    this.dispatchEvent(new Event("checked"));
+    if (draft !== this.draft) this.#check();
   }
 }
 

@@ -25,6 +25,9 @@ function showCheck() {
   const problem = file.trouble || (error && line + error.cause);
   say("verdict", problem ? `✕ ${problem}` : "✓ The scenario is valid.");
   find("verdict").className = problem ? "bad" : "good";
+  // The last findings stay, dimmed, until the new ones come: the panel would jump otherwise.
+  find("panel").dataset.checking = String(!error && !check);
+  if (!error && !check) return;
   /** @type {(id: string, lines?: string[]) => void} */
   const list = (id, lines = []) =>
     find(id).replaceChildren(...lines.map((text) => element("li", {}, text)));
@@ -70,6 +73,10 @@ function showSource(shown) {
 }
 
 file.addEventListener("change", show);
+file.addEventListener("checked", () => {
+  showCheck();
+  easel.redraw();
+});
 source.onblur = flush;
 source.oninput = () => {
   clearTimeout(typing);

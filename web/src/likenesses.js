@@ -144,13 +144,19 @@ const LIKENESSES = {
 };
 
 /**
- * The picture for the last word of a name that has one.
+ * The last word of a name that is a key of `pictures`.
+ * @type {(name: unknown, pictures: object) => string | undefined}
+ */
+export function wordOf(name, pictures) {
+  const words = `${name}`.toLowerCase().split(/\P{L}+/u);
+  return words.findLast((word) => Object.hasOwn(pictures, word));
+}
+
+/**
+ * The picture for a name, if it has one.
  * @type {(kind: "monster" | "item", name: unknown) => { key: string, shapes: Shape[] } | undefined}
  */
 export function likeness(kind, name) {
-  const words = String(name)
-    .toLowerCase()
-    .split(/\P{L}+/u);
-  const key = words.findLast((word) => Object.hasOwn(LIKENESSES[kind], word));
+  const key = wordOf(name, LIKENESSES[kind]);
   return key ? { key, shapes: LIKENESSES[kind][key] } : undefined;
 }

@@ -2,7 +2,7 @@
 // outline tells how it moves, and an item's what it gives.
 
 import { STEPS } from "./grid.js";
-import { likeness } from "./likenesses.js";
+import { likeness, wordOf } from "./likenesses.js";
 import { INK, oval } from "./shapes.js";
 
 /** @import { Shape } from "./shapes.js" */
@@ -62,7 +62,7 @@ export function frog(id, facing = "down") {
 
 /** @type {Record<string, (colour: string) => Shape[]>} */
 const MONSTERS = {
-  ghost: (colour) => [
+  ghost: (colour = "#f1f5f8") => [
     ["M6 28V15a10 11 0 0 1 20 0v13l-3.3 -3l-3.4 3l-3.3 -3l-3.3 3l-3.4 -3z", colour, INK],
     [oval(12, 14, 2, 3) + oval(20, 14, 2, 3) + oval(16, 20.5, 1.8, 2), INK],
     [oval(12.6, 13, 0.7) + oval(20.6, 13, 0.7), "#fff"],
@@ -110,7 +110,8 @@ const CROWN = ["M10.5 7l-1 -6l4 2.6L16 .6l2.5 3l4 -2.6l-1 6z", "#ffd34d", INK];
 export function monster({ name, moves, flies, goal }) {
   const walker = { patrol: "crab", wander: "slime" }[moves] ?? "toadstool";
   const colour = GHOST_COLOURS[moves];
-  const body = colour ? "ghost" : flies ? "bat" : walker;
+  const named = wordOf(name, MONSTERS);
+  const body = named ?? (colour ? "ghost" : flies ? "bat" : walker);
   const usual = { key: `${body} ${colour}`, shapes: MONSTERS[body](colour) };
   const { key, shapes } = likeness("monster", name) ?? usual;
   return goal ? { key: `${key} crowned`, shapes: [...shapes, CROWN] } : { key, shapes };

@@ -61,7 +61,7 @@ test("a level is painted, checked, undone, play-tested and saved", async (t) => 
   await use("Item", [5, 0]);
   await shows(page, "#warnings", "item 0 at [5, 0] cannot be reached");
   await use("Portal", [1, 1], [5, 1]);
-  assert.equal(await page.locator("#warnings li").count(), 0);
+  await page.locator("#warnings:empty").waitFor({ state: "attached" });
 
   await shows(page, "#costs", /cmux[1-9]/);
 
