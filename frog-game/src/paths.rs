@@ -79,10 +79,18 @@ impl Paths {
         self.around(target).filter_map(|(_, beside)| from.get(beside)).min().map(|hops| hops + 1)
     }
 
-    /// The first move from `cell` to `target`, given the distances [`to`](Self::to) it.
-    pub fn step(&self, cell: Cell, target: Cell, to: &Distances) -> Option<Direction> {
+    /// The best move from `cell` to `target`, given the distances [`to`](Self::to) it, of those
+    /// that aim at the target or at a `free` cell.
+    pub fn step(
+        &self,
+        cell: Cell,
+        target: Cell,
+        to: &Distances,
+        free: impl Fn(Cell) -> bool,
+    ) -> Option<Direction> {
         let left = |aim| if aim == target { Some(0) } else { to.get(self.landing(aim)?) };
-        let ways = self.around(cell).filter_map(|(way, aim)| Some((left(aim)?, way)));
+        let ways = self.around(cell).filter(|&(_, aim)| aim == target || free(aim));
+        let ways = ways.filter_map(|(way, aim)| Some((left(aim)?, way)));
         ways.min_by_key(|&(left, _)| left).map(|(_, way)| way)
     }
 

@@ -4,7 +4,7 @@ use super::model::{Line, Model};
 use crate::Move;
 
 /// How many turns each line is played for.
-const HORIZON: u32 = 7;
+const HORIZON: u32 = 4;
 /// The weight of curiosity, against values that are scaled to the range seen so far.
 const CURIOSITY: f64 = 0.7;
 

@@ -21,7 +21,7 @@ pub struct Lead {
 pub struct Sighting {
     pub at: Option<Cell>,
     pub stats: Stats,
-    /// The turn after which it was at that cell.
+    /// The turn after which it was first seen like this.
     pub turn: u32,
 }
 
@@ -81,12 +81,16 @@ impl Memory {
         for cell in lit_cells(&self.scenario, view.at, self.facing) {
             self.lit[self.scenario.map.size().index(cell)] = Some(turn);
         }
+        let before = self.frogs.clone();
         self.forget_what_is_lit();
         self.frogs[self.me] = Sighting { at: Some(view.at), stats: view.stats, turn };
         for seen in &view.sees {
             let at = Some(seen.at());
             match *seen {
-                Seen::Frog { id, stats, .. } => self.frogs[id] = Sighting { at, stats, turn },
+                Seen::Frog { id, stats, .. } => {
+                    let idle = (before[id].at, before[id].stats) == (at, stats);
+                    self.frogs[id] = if idle { before[id] } else { Sighting { at, stats, turn } };
+                }
                 Seen::Monster { id, hp, .. } => self.things[id] = Lead { at, hp },
                 Seen::Item { id, .. } => {
                     self.things[self.scenario.monsters.len() + id] = Lead { at, hp: 1 };

@@ -10,11 +10,15 @@ use crate::paths::Distances;
 use crate::{Move, Stats, World};
 
 /// What a point is worth if it comes one turn later.
-const DISCOUNT: f64 = 0.9;
+const DISCOUNT: f64 = 0.85;
 /// What a rival's point costs, as a share of what an own point earns.
 const ENVY: f64 = 0.6;
 /// What is left of a thing's value when a rival is nearer to it.
 const CONTESTED: f64 = 0.3;
+/// What a guessed thing counts for: a search knows where it lies, and the bot would not.
+const HINDSIGHT: f64 = 0.2;
+/// What the points that are expected around a place to scout count for.
+const PROMISE: f64 = 0.5;
 /// For how many turns a rival's last known cell is believed.
 const FRESH: u32 = 3;
 /// How many known things are weighed.
@@ -34,7 +38,7 @@ pub struct Model<'a> {
     targets: Vec<Target>,
     /// The points that scouting is expected to turn up.
     promise: f64,
-    /// The live rivals that were seen lately. The others stay, since nothing tells where they go.
+    /// The live rivals that were lately seen to act. The others are taken to stay.
     pub rivals: Vec<usize>,
 }
 
@@ -86,10 +90,9 @@ impl<'a> Model<'a> {
     pub fn choices(&self, line: &Line, frog: usize) -> Vec<Move> {
         let ((at, _), paths) = (line.world.frog(frog), &self.outlook.paths);
         let scenario = &self.outlook.memory.scenario;
-        let holds_monster =
-            |cell| (0..scenario.monsters.len()).any(|m| line.world.thing(m).0 == cell);
-        let useful =
-            |&(_, aim): &(_, Cell)| scenario.map.at(aim).admits_frog() || holds_monster(aim);
+        let useful = |&(_, aim): &(_, Cell)| {
+            scenario.map.at(aim).admits_frog() || self.holds_monster(line, aim)
+        };
         let mut choices: Vec<_> =
             paths.around(at).filter(useful).map(|(way, _)| way.into()).collect();
         choices.push(Move::Stay);
@@ -101,9 +104,9 @@ impl<'a> Model<'a> {
     /// The move towards the target that looks best to a frog.
     pub fn habit(&self, line: &Line, frog: usize) -> Move {
         let (at, _) = line.world.frog(frog);
-        let way = self
-            .best_tour(line, frog)
-            .and_then(|(_, first)| self.outlook.paths.step(at, first.at, &first.to));
+        let way = self.best_tour(line, frog).and_then(|(_, first)| {
+            self.outlook.paths.step(at, first.at, &first.to, |aim| !self.holds_monster(line, aim))
+        });
         way.map_or(Move::Stay, Move::from)
     }
 
@@ -114,25 +117,26 @@ impl<'a> Model<'a> {
             moves[rival] = self.habit(line, rival);
         }
         chosen.iter().for_each(|&(frog, choice)| moves[frog] = choice);
-        let mut gain = -self.balance(&line.world);
-        if let Some(goal) = self.targets.last().filter(|last| last.thing.is_none() && !line.scouted)
-        {
-            let mut aims = self.outlook.paths.around(line.world.frog(self.me()).0);
-            line.scouted = aims.any(|(way, aim)| aim == goal.at && moves[self.me()] == way.into());
-            gain += if line.scouted { self.promise } else { 0.0 };
-        }
+        let (memory, before) = (self.outlook.memory, self.stats(line, self.me()));
+        let mut aims = self.outlook.paths.around(line.world.frog(self.me()).0);
+        let aim = aims.find(|&(way, _)| moves[self.me()] == way.into()).map(|(_, aim)| aim);
+        let scouts = self.targets.iter().any(|t| t.thing.is_none() && Some(t.at) == aim);
+        let mut guessed = (0..memory.things.len()).filter(|&t| memory.things[t].at.is_none());
+        let lucky = guessed.any(|thing| Some(line.world.thing(thing).0) == aim);
+        let rivals_before = self.rival_points(&line.world);
         line.world.play(&moves, &mut line.wanderers);
-        gain += self.balance(&line.world);
-        if line.world.is_over() && self.stats(line, self.me()).hp > 0 {
-            let lead = self.stats(line, self.me()).points >= self.rival_points(&line.world);
-            let early = line.world.turn() < self.outlook.memory.scenario.turns;
-            gain += if !early {
-                0.0
-            } else if lead {
-                VICTORY
-            } else {
-                -100.0
-            };
+
+        let (after, rivals) = (self.stats(line, self.me()), self.rival_points(&line.world));
+        let mut gain = standing(after) - standing(before);
+        if lucky {
+            gain = gain.min(gain * HINDSIGHT);
+        }
+        gain -= ENVY * (f64::from(rivals) - f64::from(rivals_before));
+        if scouts && !std::mem::replace(&mut line.scouted, true) {
+            gain += self.promise;
+        }
+        if line.world.is_over() && after.hp > 0 && line.world.turn() < memory.scenario.turns {
+            gain += if after.points >= rivals { VICTORY } else { -VICTORY };
         }
         line.discount *= DISCOUNT;
         line.gain += line.discount * gain;
@@ -144,6 +148,11 @@ impl<'a> Model<'a> {
         line.gain + line.discount * tour.map_or(0.0, |(value, _)| value)
     }
 
+    fn holds_monster(&self, line: &Line, cell: Cell) -> bool {
+        let monsters = 0..self.outlook.memory.scenario.monsters.len();
+        monsters.map(|monster| line.world.thing(monster)).any(|(at, hp)| at == cell && hp > 0)
+    }
+
     fn stats(&self, line: &Line, frog: usize) -> Stats {
         line.world.frog(frog).1
     }
@@ -151,10 +160,6 @@ impl<'a> Model<'a> {
     fn rival_points(&self, world: &World) -> u8 {
         let rivals = (0..self.outlook.memory.frogs.len()).filter(|&frog| frog != self.me());
         rivals.map(|frog| world.frog(frog).1.points).max().unwrap_or(0)
-    }
-
-    fn balance(&self, world: &World) -> f64 {
-        standing(world.frog(self.me()).1) - ENVY * f64::from(self.rival_points(world))
     }
 
     /// The value of a frog's best round of the targets, and where it begins. It tries each
@@ -222,5 +227,5 @@ fn expected_find(outlook: &Outlook, at: Cell) -> f64 {
     let points: f64 = missing.map(|(_, thing)| f64::from(thing.points())).sum();
     let unseen = memory.draws.iter().filter(|&&cell| memory.last_lit(cell).is_none()).count();
     let share = f64::from(outlook.unseen_around(at)) / unseen.max(1) as f64;
-    (0.3 * points * share.min(1.0)).max(0.2)
+    (PROMISE * points * share.min(1.0)).max(0.2)
 }

@@ -38,7 +38,7 @@ impl<'a> Outlook<'a> {
 
     /// The first move on the way to a cell.
     pub fn towards(&self, cell: Cell) -> Move {
-        let way = self.paths.step(self.memory.view.at, cell, &self.paths.to(cell));
+        let way = self.paths.step(self.memory.view.at, cell, &self.paths.to(cell), |_| true);
         way.map_or(Move::Stay, Move::from)
     }
 
