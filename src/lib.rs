@@ -1,5 +1,6 @@
 //! The `frog` program: its command line, network, screens and benchmarks.
 
+pub mod bench;
 pub mod cli;
 mod editor;
 pub mod net;

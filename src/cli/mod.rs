@@ -1,11 +1,16 @@
 //! The command line. Each command has a module with its arguments and a `run`.
 
 mod arena;
+mod bench;
 mod check;
+mod compare;
 mod edit;
 mod generate;
 mod host;
 mod join;
+mod keygen;
+mod measure;
+mod params;
 mod play;
 mod scenarios;
 mod solve;
@@ -40,6 +45,14 @@ enum Command {
     Solve(solve::Args),
     /// Play a tournament of bots, and rate them
     Arena(arena::Args),
+    /// Run the key ceremony here, and store its keys
+    Keygen(keygen::Args),
+    /// Print the parameter sets, with their security and chance of failure
+    Params(params::Args),
+    /// Time bootstraps, look-ups, moves and turns on this machine
+    Bench(bench::Args),
+    /// Compare the move encodings on each back end
+    Compare(compare::Args),
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -61,6 +74,10 @@ impl Cli {
             Command::Generate(args) => generate::run(args),
             Command::Solve(args) => solve::run(args),
             Command::Arena(args) => arena::run(args),
+            Command::Keygen(args) => keygen::run(args),
+            Command::Params(args) => params::run(args),
+            Command::Bench(args) => bench::run(args),
+            Command::Compare(args) => compare::run(args),
             Command::Completions { shell } => {
                 clap_complete::generate(
                     shell,

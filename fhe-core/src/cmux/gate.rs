@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::bootstrap::Selector;
 use super::key::EvalKey;
-use super::ring::{Glwe, to_u32, vectorized};
+use super::ring::Glwe;
 use crate::Sample;
 use crate::graph::{Evaluator, Gate, Job, Value};
 use crate::pattern::Pattern;
@@ -112,15 +112,11 @@ impl Evaluator<CmuxGate> for Encrypted {
     }
 
     fn mask(&self, value: &Value) -> Vec<u32> {
-        vectorized(
-            #[inline(always)]
-            || value.get::<Glwe>().0[0].0.map(to_u32),
-        )
-        .to_vec()
+        value.get::<Glwe>().sample_mask()
     }
 
     fn body(&self, value: &Value, bit: u32) -> (u32, u32) {
-        (bit, to_u32(value.get::<Glwe>().0[1].0[bit as usize]).wrapping_add(1 << 30))
+        (bit, value.get::<Glwe>().sample_body(bit as usize))
     }
 }
 

@@ -12,6 +12,8 @@ pub use exact::SmallPoly;
 pub(crate) use kernel::{KERNELS, Kernel, Rows};
 
 pub use crate::pattern::N;
+use crate::sealed::Slot;
+use crate::{Sample, Samples, Sealed};
 
 /// How a value is cut into digits for a product: level `j` weighs `2^(-base_log * (j + 1))`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -150,6 +152,25 @@ impl Glwe {
         self.0
             .each_ref()
             .map(|poly| poly.0.map(|value| (value * (1u128 << 64) as f64) as i128 as u64))
+    }
+
+    /// The bit in the first coefficient, ready to be opened.
+    pub fn seal(&self) -> Sealed {
+        let bits = vec![Sample { mask: 0, coefficient: 0, body: self.sample_body(0) }];
+        let samples = Samples { masks: vec![self.sample_mask()], bits };
+        Sealed { samples, public: vec![0], slots: vec![Slot { word: 0, place: 0, sample: 0 }] }
+    }
+
+    pub(crate) fn sample_mask(&self) -> Vec<u32> {
+        vectorized(
+            #[inline(always)]
+            || self.0[0].0.iter().map(|&value| to_u32(value)).collect(),
+        )
+    }
+
+    /// A quarter turn makes the bit the top one of the phase.
+    pub(crate) fn sample_body(&self, coefficient: usize) -> u32 {
+        to_u32(self.0[1].0[coefficient]).wrapping_add(1 << 30)
     }
 
     /// `self * X^-shift`, which brings coefficient `shift` to the front.

@@ -1,0 +1,115 @@
+//! Whole turns, with every opening, each checked against the clear back end.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Result;
+use fhe_core::{BackendName, Encoding, Size};
+use frog_game::scenario::{Map, Terrain};
+use frog_game::{Local, Move, Options, Scenario};
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::rig::{PLAYERS, quiet};
+use super::{Lap, Rig, Workload, check};
+
+/// A match of random moves.
+#[derive(Clone)]
+pub struct Turns {
+    pub scenario: Arc<Scenario>,
+    pub backend: BackendName,
+    pub encoding: Option<Encoding>,
+    /// Whether the work that needs no moves is done off the clock, as when players think.
+    pub thinking: bool,
+    /// The threads to use, in place of all.
+    pub threads: Option<usize>,
+}
+
+impl Turns {
+    pub fn new(scenario: Scenario, backend: BackendName) -> Self {
+        Self { scenario: scenario.into(), backend, encoding: None, thinking: false, threads: None }
+    }
+
+    pub fn workload(self, rig: &Rig) -> Result<Workload> {
+        let rehearses = rig.rehearses();
+        let stored =
+            self.backend == BackendName::Cmux && self.scenario.frogs.len() == PLAYERS && !rehearses;
+        let (keys, mut rng) = (stored.then(|| rig.cmux_keys()), ChaCha8Rng::seed_from_u64(4));
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads.unwrap_or_else(rayon::current_num_threads))
+            .build()?;
+        let mut matches: Option<[Local; 2]> = None;
+        Ok(Box::new(move || {
+            let [local, clear] = match matches.take().filter(|[local, _]| !local.is_over()) {
+                Some(both) => matches.insert(both),
+                None => {
+                    let seeded = |backend| Options { backend, seed: Some(0), ..Options::default() };
+                    let (options, scenario) = (
+                        Options {
+                            encoding: self.encoding,
+                            keys: keys.clone(),
+                            ..seeded(self.backend)
+                        },
+                        || Arc::clone(&self.scenario),
+                    );
+                    let local = if rehearses {
+                        Local::rehearse(scenario(), &options)
+                    } else {
+                        Local::start(scenario(), options, quiet())
+                    };
+                    matches.insert([
+                        local?,
+                        Local::start(scenario(), seeded(BackendName::Clear), quiet())?,
+                    ])
+                }
+            };
+            let moves: Vec<Move> = Move::ALL
+                .choose_iter(&mut rng)
+                .expect("there are moves")
+                .take(self.scenario.frogs.len())
+                .copied()
+                .collect();
+            if self.thinking {
+                local.prepare()?;
+            }
+            let (before, start) = (local.cost(), Instant::now());
+            match self.threads {
+                Some(_) => pool.install(|| local.play(&moves).map(drop))?,
+                None => local.play(&moves).map(drop)?,
+            }
+            let lap = Lap { took: start.elapsed(), cost: local.cost() - before, operations: 1 };
+            check(&local.report().views, &clear.play(&moves)?.views).map(|()| lap)
+        }))
+    }
+}
+
+/// `classic` with this many frogs, on its map stretched to `side` and strewn with rocks so that
+/// the stretching makes it no simpler.
+pub fn classic(side: u16, frogs: usize) -> Scenario {
+    let mut scenario = Scenario::load("classic").expect("it is built in");
+    let (old, mut rng) = (scenario.map.clone(), ChaCha8Rng::seed_from_u64(5));
+    if side == old.size().width && frogs <= scenario.frogs.len() {
+        scenario.frogs.truncate(frogs);
+        return scenario;
+    }
+    let shrink = |coordinate: u16| coordinate * old.size().width / side;
+    scenario.map = Map::from_fn(Size::new(side, side), |x, y| {
+        match side > old.size().width && rng.random_ratio(1, 20) {
+            true => Terrain::Rock,
+            false => old.at([shrink(x), shrink(y)].into()),
+        }
+    });
+    scenario.frogs.resize(frogs, scenario.frogs[0].clone());
+    let mut open: Vec<_> =
+        scenario.map.size().cells().filter(|&cell| scenario.map.at(cell).admits_frog()).collect();
+    open.shuffle(&mut rng);
+    let frogs = scenario.frogs.iter_mut().map(|frog| &mut frog.at);
+    let things = scenario
+        .monsters
+        .iter_mut()
+        .map(|monster| &mut monster.at)
+        .chain(scenario.items.iter_mut().map(|item| &mut item.at));
+    frogs.chain(things).zip(open).for_each(|(at, cell)| *at = Some(cell));
+    scenario
+}
