@@ -38,6 +38,9 @@ pub enum Error {
     /// A player sent more than a byte for its move.
     #[error("player {0} sent something other than a move")]
     NoMove(usize),
+    /// The host gave this player back a move that it did not send.
+    #[error("the host changed this player's move")]
+    Altered,
     /// The ceremony or an opening failed.
     #[error(transparent)]
     Protocol(#[from] keygen::Error),

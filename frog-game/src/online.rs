@@ -9,7 +9,7 @@ use std::sync::Arc;
 use fhe_core::cmux::EvalKey;
 use fhe_core::{BackendName, Board, Cmux, Samples, Sealed, codec};
 pub use keygen::Seed;
-use keygen::{Activity, Audience, Letter, Observer, Party, Post};
+use keygen::{Activity, Audience, Letter, Observer, Party, Post, Tasks};
 
 use crate::game::{Game, Match, Need, News, Pad, excerpt};
 use crate::{Error, Move, Report, Scenario};
@@ -45,7 +45,8 @@ pub enum Choice {
     Move(Move),
     /// Stay, now and for good. The seat still takes part in the next round, where it splits its
     /// share among those who remain, and is gone once `present` says so. If all leave at once,
-    /// the match ends and they open the scores.
+    /// the match ends and they open the scores. Those who remain can then, all together, read
+    /// the whole match, this seat's past included.
     Leave,
 }
 
@@ -105,7 +106,7 @@ impl Course {
     }
 
     /// Takes a round of moves: a byte for each move, nothing for a seat that leaves.
-    fn take_moves(&mut self, keys: &mut Observer, publics: &[Option<&[u8]>]) -> Result<(), Error> {
+    fn take_moves(&mut self, mut keys: Tasks, publics: &[Option<&[u8]>]) -> Result<(), Error> {
         let (game, seats) =
             (self.game.as_mut().ok_or(Error::OutOfTurn("moves"))?, 0..keys.present().len());
         let sent =
@@ -126,7 +127,7 @@ impl Course {
     }
 
     /// Moves on once the players' task has ended, until there is another task or moves are due.
-    fn advance(&mut self, keys: &mut Observer) -> Result<Option<News>, Error> {
+    fn advance(&mut self, mut keys: Tasks) -> Result<Option<News>, Error> {
         if let (Some(key), Some(seed)) = (keys.take_key(), keys.match_seed()) {
             let board = Board::new(self.scenario.map.size(), BackendName::Cmux);
             let backend = match self.replay {
@@ -228,10 +229,10 @@ impl Referee {
     /// Ends the round with each seat's public part, and computes what the next one opens.
     pub fn receive(&mut self, publics: &[Option<&[u8]>]) -> Result<Option<Outcome>, Error> {
         match self.stage() {
-            Stage::Moves { .. } => self.course.take_moves(&mut self.keys, publics)?,
+            Stage::Moves { .. } => self.course.take_moves(self.keys.tasks(), publics)?,
             _ => self.keys.receive(publics)?,
         }
-        Ok(self.course.advance(&mut self.keys)?.map(|news| news.into_outcome(Move::Stay)))
+        Ok(self.course.advance(self.keys.tasks())?.map(|news| news.into_outcome(Move::Stay)))
     }
 }
 
@@ -243,6 +244,8 @@ pub struct Player {
     /// For the next move. Posting takes it, so that it never hides two.
     pad: Option<Pad>,
     choice: Option<Choice>,
+    /// The move of the open round, and the bytes that stand for it.
+    posted: Option<(Move, Vec<u8>)>,
     moved: Move,
     witness: [u8; 32],
 }
@@ -261,6 +264,7 @@ impl Player {
             course: Course::new(scenario, replay),
             pad: None,
             choice: None,
+            posted: None,
             moved: Move::Stay,
             witness: [0; 32],
         }
@@ -307,13 +311,14 @@ impl Player {
         self.witness = [0; 32];
         match self.stage() {
             Stage::Moves { .. } => {
-                let (choice, pad) =
-                    self.choice.zip(self.pad.take()).ok_or(Error::OutOfTurn("a move"))?;
-                let public = if let Choice::Move(choice) = choice {
-                    vec![pad.hide(choice)]
-                } else {
-                    Vec::new()
+                let choice =
+                    self.choice.take().ok_or(Error::OutOfTurn("a post before a choice"))?;
+                let pad = self.pad.take().ok_or(Error::OutOfTurn("a second move"))?;
+                let (moved, public) = match choice {
+                    Choice::Move(choice) => (choice, vec![pad.hide(choice)]),
+                    Choice::Leave => (Move::Stay, Vec::new()),
                 };
+                self.posted = Some((moved, public.clone()));
                 return Ok(Post { public, private: Vec::new() });
             }
             Stage::Opening { needs_sealed: true } => {
@@ -344,19 +349,21 @@ impl Player {
         if let Stage::Moves { .. } = self.stage() {
             let publics: Vec<_> =
                 letters.iter().map(|letter| letter.map(|letter| letter.public)).collect();
-            self.moved = match (self.choice.take(), publics.get(self.seat)) {
-                (Some(Choice::Move(choice)), Some(Some(_))) => choice,
-                _ => Move::Stay,
+            // An echo that read as leaving would have this player hand out its share.
+            self.moved = match (self.posted.take(), publics.get(self.seat).copied().flatten()) {
+                (_, None) => Move::Stay,
+                (Some((moved, posted)), Some(echo)) if posted == echo => moved,
+                _ => return Err(Error::Altered),
             };
-            (self.pad, self.witness) = (None, [0; 32]);
-            self.course.take_moves(self.party.public_mut(), &publics)?;
+            (self.pad, self.choice, self.witness) = (None, None, [0; 32]);
+            self.course.take_moves(self.party.tasks(), &publics)?;
         } else {
             self.party.receive(letters)?;
         }
         if !self.present()[self.seat] {
             return Ok(None);
         }
-        let news = self.course.advance(self.party.public_mut())?;
+        let news = self.course.advance(self.party.tasks())?;
         if let Some(News::Turn(_, pads)) = &news {
             self.pad = pads.first().copied();
         }

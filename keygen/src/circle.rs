@@ -56,8 +56,7 @@ impl Circle {
         })?;
         progress("Making keys", 1.0);
         // Every party has summed the same rows.
-        let key =
-            circle.parties.iter_mut().filter_map(|party| party.public_mut().take_key()).last();
+        let key = circle.parties.iter_mut().filter_map(|party| party.tasks().take_key()).last();
         Ok((circle, key.expect("the ceremony has ended")))
     }
 
@@ -121,16 +120,16 @@ impl Circle {
 
     /// Makes sure now that the next `bits` can be opened without first making tables.
     pub fn stock_up(&mut self, bits: usize) -> Result<(), Error> {
-        self.run(|party| party.public_mut().stock_up(bits))
+        self.run(|party| party.tasks().stock_up(bits))
     }
 
     /// Opens each parcel to its audience, and returns the words that the audience got.
     pub fn open(&mut self, parcels: &[(Audience, Sealed)]) -> Result<Vec<Vec<u32>>, Error> {
         let samples: Vec<_> =
             parcels.iter().map(|(audience, sealed)| (*audience, &sealed.samples)).collect();
-        self.run(|party| party.public_mut().open(&samples).and_then(|()| party.supply(&samples)))?;
+        self.run(|party| party.tasks().open(&samples).and_then(|()| party.supply(&samples)))?;
         let opened: Vec<_> =
-            self.parties.iter_mut().filter_map(|party| party.public_mut().take_opened()).collect();
+            self.parties.iter_mut().filter_map(|party| party.tasks().take_opened()).collect();
         let words = |(index, (audience, sealed)): (usize, &(Audience, Sealed))| {
             let reader = if let Audience::Seat(seat) = audience { *seat } else { 0 };
             sealed.words(opened[reader][index].as_ref().expect("an audience gets its parcels"))

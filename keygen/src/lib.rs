@@ -31,6 +31,7 @@ mod opening;
 mod party;
 mod round;
 mod secret;
+mod tasks;
 mod transfer;
 
 pub use circle::Circle;
@@ -40,3 +41,4 @@ pub use observer::{Activity, Observer};
 pub use party::Party;
 pub use round::{Audience, Letter, Post};
 pub use secret::{Seed, Share};
+pub use tasks::Tasks;

@@ -2,14 +2,13 @@
 
 use std::collections::VecDeque;
 
-use fhe_core::Samples;
 use fhe_core::cmux::{Params, PublicKey};
 
 use crate::ceremony::{self, Sums};
 use crate::greeting::Commitments;
 use crate::mail::Inbox;
 use crate::opening::Agenda;
-use crate::{Audience, Error};
+use crate::{Audience, Error, Tasks};
 
 /// The kinds of round.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,20 +47,17 @@ pub struct Observer {
     pub(crate) plan: VecDeque<Round>,
     setup_rounds: usize,
     /// The tables that will be left once the plan has run.
-    stock: usize,
+    pub(crate) stock: usize,
     commitments: Option<Commitments>,
     joint_seed: Option<[u8; 32]>,
     pub(crate) sums: Option<Sums>,
-    key: Option<PublicKey>,
+    pub(crate) key: Option<PublicKey>,
     pub(crate) agenda: Option<Agenda>,
     pub(crate) opened: Option<Vec<Option<Vec<bool>>>>,
     params: Params,
 }
 
 impl Observer {
-    /// The fewest and the most tables of a batch; the most keeps a message near 4 MB.
-    const BATCH: (usize, usize) = (2048, 49152);
-
     /// The start of a match whose players make a new key.
     pub fn for_ceremony(players: usize) -> Result<Self, Error> {
         let mut observer = Self::for_existing_key(players)?;
@@ -118,63 +114,9 @@ impl Observer {
         self.joint_seed.map(|joint| blake3::derive_key("frog match", &joint))
     }
 
-    /// The public key, once, after the ceremony.
-    pub fn take_key(&mut self) -> Option<PublicKey> {
-        self.key.take()
-    }
-
-    /// The bits of each parcel, once, after an opening; `None` for those of another audience.
-    pub fn take_opened(&mut self) -> Option<Vec<Option<Vec<bool>>>> {
-        self.opened.take()
-    }
-
-    fn check_idle(&self) -> Result<(), Error> {
-        if self.plan.is_empty() {
-            Ok(())
-        } else {
-            Err(Error::Misuse("a task was started before the last one ended"))
-        }
-    }
-
-    /// Plans to make tables unless there are enough for `bits`, and then for many times as much.
-    pub fn stock_up(&mut self, bits: usize) -> Result<(), Error> {
-        self.check_idle()?;
-        while self.stock < bits {
-            let count = (16 * bits).clamp(Self::BATCH.0, Self::BATCH.1);
-            self.plan.push_back(Round::Stock(count));
-            self.plan.extend((1..self.members().len()).map(Round::Turn));
-            self.stock += count;
-        }
-        Ok(())
-    }
-
-    /// Plans an opening. Whoever can choose the parcels can read anything, so they must be
-    /// ones that every player has computed or agreed to.
-    pub fn open(&mut self, parcels: &[(Audience, &Samples)]) -> Result<(), Error> {
-        if parcels.iter().any(|(audience, _)| matches!(audience, Audience::Seat(seat) if self.present.get(*seat) != Some(&true))) {
-            return Err(Error::Seats);
-        }
-        let agenda = Agenda::new(parcels);
-        self.stock_up(agenda.size())?;
-        self.stock -= agenda.size();
-        self.plan.extend([Round::Announce, Round::Open]);
-        self.agenda = Some(agenda);
-        Ok(())
-    }
-
-    /// Plans a round in which `leavers` split their shares among the seats that stay.
-    pub fn dismiss(&mut self, leavers: Vec<usize>) -> Result<(), Error> {
-        self.check_idle()?;
-        let members = self.members();
-        if !leavers.is_sorted_by(|a, b| a < b)
-            || !leavers.iter().all(|seat| members.contains(seat))
-            || leavers.len() == members.len()
-        {
-            return Err(Error::Seats);
-        }
-        self.plan.push_back(Round::Handover(leavers));
-        self.stock = 0;
-        Ok(())
+    /// Starts tasks and takes their results.
+    pub fn tasks(&mut self) -> Tasks<'_> {
+        Tasks(self)
     }
 
     /// Ends a round with each seat's public part.

@@ -11,7 +11,7 @@ use crate::mail::{Inbox, Outbox};
 use crate::observer::Round;
 use crate::opening::{Announced, Phases, Stocking, Table};
 use crate::transfer::Link;
-use crate::{Audience, Error, Letter, Observer, Post, Seed, Share};
+use crate::{Audience, Error, Letter, Observer, Post, Seed, Share, Tasks};
 
 /// The secrets of the protocol under way. Each round consumes those of the round before.
 enum Work {
@@ -95,9 +95,9 @@ impl Party {
         &self.public
     }
 
-    /// The same, for starting tasks and taking results. An opening also needs [`supply`](Self::supply).
-    pub fn public_mut(&mut self) -> &mut Observer {
-        &mut self.public
+    /// Starts tasks and takes their results. An opening also needs [`supply`](Self::supply).
+    pub fn tasks(&mut self) -> Tasks<'_> {
+        self.public.tasks()
     }
 
     pub(crate) fn share(&self) -> &Share {
@@ -247,6 +247,11 @@ impl Party {
                     self.stock = [&self.stock[..], &stocking.finish()].concat().into();
                     Work::None
                 }
+            }
+            (Round::Announce, work) => {
+                // Whatever was supplied after the post must not be announced in a later opening.
+                self.phases = None;
+                work
             }
             (Round::Open, _) => {
                 let agenda = self.public.agenda.take().expect("it was announced");

@@ -54,6 +54,7 @@ pub struct Invited {
 
 /// Their second round.
 pub struct Answered {
+    seed: Seed,
     sender: ROTSenderSetup<Point>,
     choices: Zeroizing<Vec<bool>>,
     chosen: ROTReceiverKeys,
@@ -61,6 +62,7 @@ pub struct Answered {
 
 /// The base transfers with one peer, in both directions.
 pub struct Link {
+    seed: Seed,
     offered: OneOfTwoROTSenderKeys,
     choices: Zeroizing<Vec<bool>>,
     chosen: ROTReceiverKeys,
@@ -90,7 +92,10 @@ impl Invited {
             &Point::generator(),
         )
         .map_err(|_| Fault::BadTransfer)?;
-        Ok((Answered { sender: self.sender, choices, chosen }, encode(&points)))
+        Ok((
+            Answered { seed: Seed(self.rng.r#gen()), sender: self.sender, choices, chosen },
+            encode(&points),
+        ))
     }
 }
 
@@ -101,7 +106,7 @@ impl Answered {
         let keys = self.sender.derive_keys::<Shake256, BASE>(ReceiverPubKeys(decode(answer)?));
         let offered =
             keys.and_then(OneOfTwoROTSenderKeys::try_from).map_err(|_| Fault::BadTransfer)?;
-        Ok(Link { offered, choices: self.choices, chosen: self.chosen })
+        Ok(Link { seed: self.seed, offered, choices: self.choices, chosen: self.chosen })
     }
 }
 
@@ -158,7 +163,9 @@ impl Link {
     /// Starts a transfer for each choice. `batch` must never repeat on this link.
     pub fn choose(&self, batch: u64, choices: &[bool]) -> (Pads, Vec<u8>) {
         let (config, mut choices) = (config(choices.len()), choices.to_vec());
-        choices.resize(config.num_ot_extensions as usize, false);
+        // Known padding would let one guess at a base key be tested against all of them.
+        let mut padding = StdRng::from_seed(*self.seed.derive("padding", batch));
+        choices.resize_with(config.num_ot_extensions as usize, || padding.r#gen());
         let keys = self
             .offered
             .0

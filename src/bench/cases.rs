@@ -12,6 +12,8 @@ use super::turn::{Turns, classic};
 use super::walk::{Operation, Walk};
 use super::{Rig, Workload};
 
+type Preparation = dyn Fn(&Rig) -> Result<Workload>;
+
 /// One benchmark.
 pub struct Case {
     /// What is measured.
@@ -23,7 +25,7 @@ pub struct Case {
     /// The laps of a quick run, which leaves out a case with none, and of a full one.
     pub laps: [u32; 2],
     /// Makes the inputs.
-    pub prepare: Box<dyn Fn(&Rig) -> Result<Workload>>,
+    pub prepare: Box<Preparation>,
 }
 
 /// Laps that are whole cycles of `cmux`'s upkeep, on every size of board.

@@ -132,7 +132,8 @@ impl Rig {
 pub fn describe_machine() -> Vec<String> {
     let refresh = sysinfo::RefreshKind::nothing().with_cpu(sysinfo::CpuRefreshKind::nothing());
     let system = sysinfo::System::new_with_specifics(refresh);
-    let cpu = system.cpus().first().map_or("an unknown processor", |cpu| cpu.brand().trim());
+    let first = system.as_ref().ok().and_then(|system| system.cpus().first());
+    let cpu = first.map_or("an unknown processor", |cpu| cpu.brand().trim());
     let vector_bits = 64 * fhe_core::cmux::EvalKey::vector_widths()[0];
     let params = Params::for_players(PLAYERS).expect("there is a set for four players");
     let (boolean, integer) = (BooleanKey::PARAMETERS, IntegerKey::PARAMETERS);

@@ -332,3 +332,6 @@ impl<B: Engine<Bit: Send, Word: Send, Place: Send> + Send> Match for Game<B> {
         self.b.cost()
     }
 }
+
+#[cfg(test)]
+mod tests;
