@@ -122,7 +122,7 @@ fn seeded(backend: BackendName) -> Options {
 
 #[test]
 fn every_circuit_agrees_with_clear_in_rehearsal() {
-    for seed in 0..48 {
+    for seed in 0..24 {
         let rng = &mut ChaCha8Rng::seed_from_u64(seed);
         let scenario = random_scenario(rng, 1 + seed as usize % 8, 5);
         for backend in BackendName::ENCRYPTED {

@@ -100,7 +100,10 @@ impl EvalKey {
     /// The rotation that reads the bit of `input`.
     pub fn reading(&self, input: &SmallLwe) -> Spin {
         const STEP: u16 = ((1 << 16) / (2 * N / SLOT)) as u16;
-        let exponent = |value: u16| usize::from(value.wrapping_add(STEP / 2) / STEP) * SLOT;
+        // Ties go to even, or hundreds of them would add up to a bias.
+        let exponent = |value: u16| {
+            usize::from(value.wrapping_add(STEP / 2 - 1 + value / STEP % 2) / STEP) * SLOT
+        };
         let (body, mask) = input.0.split_last().expect("a ciphertext has a body");
         // Puts a 0 in the middle of the slots of the first half turn.
         let centred = body.wrapping_add((1 << 14) - STEP / 2);

@@ -94,7 +94,9 @@ fn check_noise(players: usize) {
         0.8,
         1.15,
     );
-    let rounded = small.iter().map(|lwe| small_phase(lwe, &|word| word.wrapping_add(32) & !63));
+    let rounded = small
+        .iter()
+        .map(|lwe| small_phase(lwe, &|word| word.wrapping_add(31 + word / 64 % 2) & !63));
     hold(
         "rounding",
         variance(rounded.zip(exact()).map(|(a, b)| a.wrapping_sub(b)), 64),
@@ -105,7 +107,7 @@ fn check_noise(players: usize) {
 
     // No level of a table is below this.
     let finest = params.selector().weight(params.selector().levels - 1).ilog2() - 1;
-    let rotated = key.rotate(small[..48].iter().map(|lwe| key.reading(lwe)).collect());
+    let rotated = key.rotate(small[..144].iter().map(|lwe| key.reading(lwe)).collect());
     hold(
         "rotation",
         variance(rotated.iter().flat_map(phase), finest.min(50)),
@@ -131,14 +133,14 @@ fn check_noise(players: usize) {
     );
 
     let zero = Glwe::from_integers([&[0; N]; 2]);
-    let chosen = rotated.iter().zip(bits).flat_map(|(table, bit)| {
-        let phases = phase(&key.cmux(&key.lift(table, 0), &zero, &input, 0, false));
+    let selectors: Vec<_> = rotated.iter().map(|table| key.lift(table, 0)).collect();
+    let chosen = selectors.iter().zip(bits).flat_map(|(selector, bit)| {
+        let phases = phase(&key.cmux(selector, &zero, &input, 0, false));
         phases.into_iter().zip(bits).map(move |(phase, message)| phase ^ (message & bit))
     });
     hold("cmux", variance(chosen, 64), model.cmux, 0.5, 1.2);
 
     // As deep as a circuit may go, over as few selectors as it may.
-    let selectors: Vec<_> = rotated.iter().map(|table| key.lift(table, 0)).collect();
     let deep = selectors.chunks(12).flat_map(|few| {
         let chain = few.iter().cycle().take(NoiseModel::MAX_CMUXES as usize);
         phase(
