@@ -1,7 +1,7 @@
 //! The fast back end: bootstrap the state, not the logic.
 //!
 //! The few bits that choose become selectors by circuit bootstrapping, and everything else is a
-//! circuit of CMuxes on polynomials of bits. Games need only [`Cmux`](crate::Cmux); the rest of
+//! circuit of CMuxes on polynomials of bits. Games need only [`Cmux`]; the rest of
 //! this module is for making keys and for measuring.
 
 mod bootstrap;
