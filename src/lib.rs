@@ -7,3 +7,7 @@ pub mod net;
 pub mod screen;
 pub mod seat;
 mod table;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/write-a-game.md")]
+struct WriteAGame;
