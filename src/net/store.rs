@@ -17,9 +17,14 @@ const NEW_FILE: &str = "match.new";
 /// A log is read once, in order, so a larger cache would only grow with the match.
 const CACHE: usize = 4 << 20;
 
+/// Records are cut into pieces that just fill a page. Whole, one of many megabytes would be padded
+/// to a power of two, and written again with every change to a small record in the same leaf.
+const PIECE: usize = (64 << 10) - 128;
+
 /// A record's kind, seat and number.
 type Row = (u8, u8, u64);
-const RECORDS: TableDefinition<Row, &[u8]> = TableDefinition::new("records");
+/// The pieces of each record, by number.
+const RECORDS: TableDefinition<(Row, u32), &[u8]> = TableDefinition::new("records");
 const VERSION_ROW: Row = (0, 0, 0);
 
 fn row(key: Key) -> Row {
@@ -85,12 +90,11 @@ impl Folder {
     pub(super) fn finish(self, ending: &[u8]) -> Result<(), StoreError> {
         build(&self.path, |table| {
             let old = self.database.begin_read()?.open_table(RECORDS)?;
-            for record in old.range(..row(Key::Seats))? {
-                let (row, bytes) = record?;
-                table.insert(row.value(), bytes.value())?;
+            for record in old.range(..(row(Key::Seats), 0))? {
+                let (piece, bytes) = record?;
+                table.insert(piece.value(), bytes.value())?;
             }
-            table.insert(row(Key::Ending), ending)?;
-            Ok(())
+            put(table, row(Key::Ending), Some(ending))
         })
     }
 }
@@ -102,13 +106,7 @@ impl Store for Folder {
 
     fn commit(&mut self, changes: &[Change]) -> Result<(), StoreError> {
         let apply = |table: &mut Table| {
-            for &(key, value) in changes {
-                match value {
-                    Some(bytes) => table.insert(row(key), bytes)?,
-                    None => table.remove(row(key))?,
-                };
-            }
-            Ok(())
+            changes.iter().try_for_each(|&(key, record)| put(table, row(key), record))
         };
         write(&self.database, apply).map_err(classify)?;
         // Damage to the last commit can look like a crash during it, and undo it. A round can be
@@ -122,18 +120,34 @@ impl Store for Folder {
     fn rounds(&self) -> Result<u64, StoreError> {
         let count = || {
             let table = self.database.begin_read()?.open_table(RECORDS)?;
-            let last = table.range(row(Key::Round(0))..row(Key::Round(u64::MAX)))?.next_back();
-            Ok(last.transpose()?.map_or(0, |(row, _)| row.value().2 + 1))
+            let last =
+                table.range((row(Key::Round(0)), 0)..(row(Key::Round(u64::MAX)), 0))?.next_back();
+            Ok(last.transpose()?.map_or(0, |(piece, _)| piece.value().0.2 + 1))
         };
         count().map_err(classify)
     }
 }
 
-type Table<'a> = redb::Table<'a, Row, &'static [u8]>;
+type Table<'a> = redb::Table<'a, (Row, u32), &'static [u8]>;
 
 fn read(database: &Database, row: Row) -> Result<Option<Vec<u8>>, redb::Error> {
     let table = database.begin_read()?.open_table(RECORDS)?;
-    Ok(table.get(row)?.map(|bytes| bytes.value().to_vec()))
+    let mut record = None::<Vec<u8>>;
+    for piece in table.range((row, 0)..(row, u32::MAX))? {
+        record.get_or_insert_default().extend_from_slice(piece?.1.value());
+    }
+    Ok(record)
+}
+
+/// Replaces or deletes a record. Its last piece is short, so an empty record has one too.
+fn put(table: &mut Table, row: Row, record: Option<&[u8]>) -> Result<(), redb::Error> {
+    table.retain_in((row, 0)..(row, u32::MAX), |_, _| false)?;
+    if let Some((full, last)) = record.map(<[u8]>::as_chunks::<PIECE>) {
+        for (number, piece) in (0..).zip(full.iter().map(|piece| &piece[..]).chain([last])) {
+            table.insert((row, number), piece)?;
+        }
+    }
+    Ok(())
 }
 
 fn write(
@@ -155,7 +169,7 @@ fn build(
         private_file(&new)?.set_len(0)?;
         let database = Builder::new().set_cache_size(CACHE).create(&new)?;
         write(&database, |table| {
-            table.insert(VERSION_ROW, VERSION.as_bytes())?;
+            put(table, VERSION_ROW, Some(VERSION.as_bytes()))?;
             fill(table)
         })?;
         database.close()?;
@@ -189,5 +203,54 @@ fn classify(error: redb::Error) -> StoreError {
             StoreError::Io(error)
         }
         error => StoreError::Damaged(error.to_string()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn records_of_any_size_are_replaced_and_deleted_whole() {
+        let path = tempfile::tempdir().unwrap();
+        let mut folder = Folder::open(path.path()).unwrap();
+        for size in [3 * PIECE + 1, PIECE, PIECE - 1, 0] {
+            let record: Vec<_> = (0..size).map(|at| (at % 251) as u8).collect();
+            folder
+                .commit(&[(Key::Round(0), Some(&record)), (Key::Round(1), Some(&record))])
+                .unwrap();
+            assert_eq!(folder.rounds().unwrap(), 2);
+            folder.commit(&[(Key::Round(1), None)]).unwrap();
+            assert_eq!(folder.get(Key::Round(0)).unwrap(), Some(record));
+            assert_eq!(folder.get(Key::Round(1)).unwrap(), None);
+        }
+    }
+
+    /// Linux counts the bytes that each thread writes.
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_small_commit_does_not_write_a_large_neighbour_again() {
+        let written = || -> usize {
+            let counts = fs::read_to_string("/proc/thread-self/io").unwrap();
+            counts.lines().find_map(|line| line.strip_prefix("wchar: ")).unwrap().parse().unwrap()
+        };
+        let path = tempfile::tempdir().unwrap();
+        let mut folder = Folder::open(path.path()).unwrap();
+        for round in 0..40 {
+            let record = vec![1; if round % 13 == 5 { 9 << 20 } else { 300 }];
+            let before = written();
+            folder.commit(&[(Key::Round(round), Some(&record)), (Key::Seats, Some(&[0]))]).unwrap();
+            assert!(written() - before < record.len() + (1 << 20), "round {round}");
+        }
+    }
+
+    #[test]
+    fn a_store_of_another_version_is_refused() {
+        let path = tempfile::tempdir().unwrap();
+        let folder = Folder::open(path.path()).unwrap();
+        write(&folder.database, |table| put(table, VERSION_ROW, Some(b"frog 0.0.1"))).unwrap();
+        drop(folder);
+        let error = Folder::open(path.path()).err().unwrap();
+        assert!(format!("{error:#}").contains("another version (frog 0.0.1)"));
     }
 }
