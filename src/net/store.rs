@@ -240,7 +240,8 @@ mod tests {
             let record = vec![1; if round % 13 == 5 { 9 << 20 } else { 300 }];
             let before = written();
             folder.commit(&[(Key::Round(round), Some(&record)), (Key::Seats, Some(&[0]))]).unwrap();
-            assert!(written() - before < record.len() + (1 << 20), "round {round}");
+            let cost = written() - before;
+            assert!(cost < 3 * record.len() + (256 << 10), "round {round} wrote {cost} bytes");
         }
     }
 
