@@ -1,5 +1,6 @@
 //! What can be said of a scenario without playing it, and without a key.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use fhe_core::{BackendName, Cell, Cost};
@@ -63,6 +64,10 @@ impl Check {
             backend: backend.to_string(),
             cost: predict(scenario, backend),
         };
+        let (costs, warnings) = rayon::join(
+            || [Cmux, Boolean, Integer, Clear].into_par_iter().map(predict).collect(),
+            || Survey::new(scenario).warnings(),
+        );
         let size = scenario.map.size();
         Self {
             name: scenario.name.clone(),
@@ -72,9 +77,9 @@ impl Check {
             monsters: scenario.monsters.len(),
             items: scenario.items.len(),
             portals: scenario.portals.len(),
-            warnings: Survey::new(scenario).warnings(),
+            warnings,
             public: disclosures(scenario),
-            costs: [Cmux, Boolean, Integer, Clear].into_par_iter().map(predict).collect(),
+            costs,
         }
     }
 }
@@ -135,9 +140,12 @@ impl<'a> Survey<'a> {
             reachable
         };
         let things: Vec<_> = things.into_iter().filter(reachable).collect();
+        let mut missed_from = HashMap::new();
         for (number, frog) in scenario.frogs.iter().enumerate() {
-            let own = self.reach(self.cells(frog.at));
-            let missed = things.iter().filter(|&&(_, _, at)| !within(&own, at)).count();
+            let missed = *missed_from.entry(frog.at).or_insert_with(|| {
+                let own = self.reach(self.cells(frog.at));
+                things.iter().filter(|&&(_, _, at)| !within(&own, at)).count()
+            });
             if missed > 0 {
                 let fault = format!("cannot reach {} that others can", counted(missed, "thing"));
                 warn(frog.at, format!("frog {number}"), &fault);

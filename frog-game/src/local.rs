@@ -11,6 +11,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use crate::game::{Game, Match, Need, News, Pad, excerpt};
+use crate::scenario::Secrecy;
 use crate::{Error, Move, Report, Scenario, World};
 
 /// How a local match is computed.
@@ -52,11 +53,18 @@ fn rehearsal(scenario: Arc<Scenario>, options: &Options) -> Result<Box<dyn Match
 /// What a turn of `scenario` costs on `backend`, on average, found by a rehearsal without keys.
 /// The depth is that of the turn's openings, one after the other.
 pub fn predict(scenario: &Arc<Scenario>, backend: BackendName) -> Cost {
-    // Only `cmux` has upkeep that comes due every few turns.
-    let turns = if backend == BackendName::Cmux { 12 } else { 2 };
     // The draws are no part of a turn, and where things stand does not change its cost.
-    let mut placed =
-        World::new(Arc::clone(scenario), &mut ChaCha8Rng::seed_from_u64(0)).as_scenario();
+    let world = World::new(Arc::clone(scenario), &mut ChaCha8Rng::seed_from_u64(0));
+    let mut placed = world.as_scenario();
+    let (crowded, still) = (world.size() > 400, !placed.things().any(|thing| thing.moves()));
+    let turns = match backend {
+        // Only `cmux` has upkeep that comes due every few turns; a crowd's own cost dwarfs it.
+        BackendName::Cmux if crowded => 2,
+        BackendName::Cmux if placed.map.size().area() > 64 * 64 => 8,
+        BackendName::Cmux => 12,
+        _ if crowded || (still && placed.ledger == Secrecy::Public) => 1,
+        _ => 2,
+    };
     placed.turns = turns + 1;
     let moves = vec![Move::Stay; placed.frogs.len()];
     let rehearse = || {

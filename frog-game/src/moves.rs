@@ -89,7 +89,8 @@ pub fn parse(text: &str, file_name: &str, frogs: usize) -> Result<Vec<Vec<Move>>
 /// A move for every frog, or none at all.
 fn parse_line(line: &str, frogs: usize) -> Result<Vec<Move>, String> {
     let (line, _comment) = line.split_once('#').unwrap_or((line, ""));
-    // Spreadsheets may put quotes around each cell.
+    // Spreadsheets may name their separator in a line, and put quotes around each cell.
+    let line = line.strip_prefix("sep=").unwrap_or(line);
     let words = line.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"'));
     let moves = words.filter(|word| !word.is_empty()).map(|word| {
         Move::from_word(word).ok_or_else(|| {

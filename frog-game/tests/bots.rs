@@ -63,7 +63,7 @@ fn a_bots_moves_do_not_depend_on_what_it_has_not_seen() {
     scenario.items.truncate(2);
     let scenario = Arc::new(scenario);
     let worlds =
-        (0..6).map(|seed| World::new(scenario.clone(), &mut ChaCha8Rng::seed_from_u64(seed)));
+        (0..20).map(|seed| World::new(scenario.clone(), &mut ChaCha8Rng::seed_from_u64(seed)));
     for bot in all_bots() {
         let games: Vec<_> = worlds.clone().map(|world| play_alone(bot, &scenario, world)).collect();
         let mut compared = 0;
@@ -73,7 +73,7 @@ fn a_bots_moves_do_not_depend_on_what_it_has_not_seen() {
                 compared += 1;
             }
         }
-        assert!(compared >= 10, "{bot}: the worlds must look alike for a while");
+        assert!(compared >= 30, "{bot}: the worlds must look alike for a while");
     }
 }
 

@@ -156,13 +156,14 @@ fn limits_hold_exactly() {
     };
     parse(&portals(16));
     assert_refused(&portals(17), 35, "over the limit of 16");
+    assert_refused(&format!("\nfrog = [{}]", "{a=1},".repeat(600_000)), 2, "opening brackets");
     let huge = Scenario::parse(&" ".repeat(MAX_FILE_BYTES + 1), "pool.toml", None);
     assert!(huge.unwrap_err().cause.contains("4 MB"));
 }
 
 #[test]
 fn moves_files_take_words_letters_and_any_separator() {
-    let text = "\u{feff}# A title\rUp, d\r\n\r\n;;\r\n\"L\";\"RIGHT\" # why\r\ns\tstay";
+    let text = "\u{feff}sep=;\n# A title\rUp, d\r\n\r\n;;\r\n\"L\";\"RIGHT\" # why\r\ns\tstay";
     let turns = [[Move::Up, Move::Down], [Move::Left, Move::Right], [Move::Stay; 2]];
     assert_eq!(moves::parse(text, "m", 2).unwrap(), turns);
     let error = |text| moves::parse(text, "m", 2).unwrap_err().to_string();

@@ -18,7 +18,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let scenario = Arc::new(Scenario::load(&args.scenario)?);
-    let check = Check::new(&scenario);
+    let check = super::spinning("Rehearsing a turn", || Check::new(&scenario));
     let mut out = stdout().lock();
     if args.json {
         writeln!(out, "{}", serde_json::to_string(&check)?)?;

@@ -90,3 +90,12 @@ impl Cli {
         }
     }
 }
+
+/// Shows a spinner on a terminal during work whose length is not known.
+fn spinning<T>(message: &'static str, work: impl FnOnce() -> T) -> T {
+    let spinner = indicatif::ProgressBar::new_spinner().with_message(message);
+    spinner.enable_steady_tick(std::time::Duration::from_millis(100));
+    let outcome = work();
+    spinner.finish_and_clear();
+    outcome
+}

@@ -2,12 +2,10 @@
 
 use std::io::{Write, stdout};
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::anyhow;
 use frog_game::solve::{Unsolved, solve};
 use frog_game::{Move, Scenario, printable};
-use indicatif::ProgressBar;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,10 +19,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let scenario = Arc::new(Scenario::load(&args.scenario)?);
-    let spinner = ProgressBar::new_spinner().with_message("Searching");
-    spinner.enable_steady_tick(Duration::from_millis(100));
-    let outcome = solve(&scenario, args.effort);
-    spinner.finish_and_clear();
+    let outcome = super::spinning("Searching", || solve(&scenario, args.effort));
     let solution = outcome.map_err(|why| {
         let hint = if matches!(why, Unsolved::GaveUp(_)) { "; try a higher --effort" } else { "" };
         anyhow!("{}: {why}{hint}", printable(&args.scenario))

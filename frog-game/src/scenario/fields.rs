@@ -8,9 +8,13 @@ use std::ops::RangeInclusive;
 use fhe_core::Cell;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+use toml_parser::lexer::TokenKind::{Dot, LeftCurlyBracket, LeftSquareBracket};
 
 use super::Keyword;
 use crate::text::{FileError, Lines, Place, quoted};
+
+/// The most opening brackets and dots. Each can make a table, which takes the parser a kilobyte.
+const MAX_OPENINGS: usize = 200_000;
 
 /// A value, before its meaning is known.
 pub enum Value {
@@ -54,6 +58,13 @@ impl Table {
     /// Parses a TOML document that may have these `keys`.
     pub fn parse(text: &str, file: &Place, keys: &[&str]) -> Result<Self, FileError> {
         let lines = Lines::new(text.as_bytes(), file);
+        let tokens = toml_parser::Source::new(text).lex();
+        let mut openings =
+            tokens.filter(|t| matches!(t.kind(), Dot | LeftCurlyBracket | LeftSquareBracket));
+        if let Some(extra) = openings.nth(MAX_OPENINGS) {
+            let cause = format!("over the limit of {MAX_OPENINGS} opening brackets and dots");
+            return Err(lines.place(extra.span().start()).error(cause));
+        }
         let table = DeTable::parse(text).map_err(|error| {
             let place = lines.place(error.span().map_or(0, |span| span.start));
             place.error(format!("this is not valid TOML: {}", error.message()))

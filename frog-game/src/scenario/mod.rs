@@ -23,9 +23,6 @@ pub(crate) use thing::Thing;
 use fhe_core::{Cell, Direction};
 use serde::{Deserialize, Serialize};
 
-/// Why a scenario was refused.
-pub type ScenarioError = crate::FileError;
-
 /// The version of the file format.
 const VERSION: u32 = 1;
 
