@@ -201,6 +201,25 @@ pub trait Backend {
         centre: &Self::Place,
         light: &Light<Self>,
     ) -> Vec<Pane<Self::Word>>;
+
+    /// Whether a mark of value 1 is in that window.
+    fn notices(&self, mark: &Mark<Self>, centre: &Self::Place, light: &Light<Self>) -> Self::Bit {
+        in_window(self, mark, centre, light)
+    }
+}
+
+/// [`Backend::notices`], read off the panes.
+pub(crate) fn in_window<B: Backend + ?Sized>(
+    b: &B,
+    mark: &Mark<B>,
+    centre: &B::Place,
+    light: &Light<B>,
+) -> B::Bit {
+    b.one_of(
+        b.window(std::slice::from_ref(mark), centre, light)
+            .iter()
+            .map(|pane| b.bit_of(&pane.value, 0)),
+    )
 }
 
 /// The ways into and out of a back end, which rules never get.
@@ -214,7 +233,7 @@ pub trait Engine: Backend {
     fn veil(&self, value: bool) -> Self::Bit;
     /// Runs all the work that these parcels need, on every core, and readies each for opening.
     fn seal(&self, parcels: &[&[Self::Word]]) -> Vec<Sealed>;
-    /// Has [`work_ahead`](Self::work_ahead), or else the next `seal`, compute `bit`. State that
+    /// Has [`work_ahead`](Self::work_ahead), or else a later `seal`, compute `bit`. State that
     /// may go unread for many turns needs this, or its unfinished work piles up.
     fn queue(&self, bit: &Self::Bit);
     /// Runs work that a later turn is known to need, while nobody is waiting.

@@ -58,10 +58,16 @@ impl Turns {
                     } else {
                         Local::start(scenario(), options, quiet())
                     };
-                    matches.insert([
-                        local?,
-                        Local::start(scenario(), seeded(BackendName::Clear), quiet())?,
-                    ])
+                    let mut both =
+                        [local?, Local::start(scenario(), seeded(BackendName::Clear), quiet())?];
+                    // The first turn inherits no upkeep from one before it, and would flatter.
+                    for local in both
+                        .iter_mut()
+                        .filter(|_| self.backend == BackendName::Cmux && self.scenario.turns > 1)
+                    {
+                        local.play(&vec![Move::Stay; self.scenario.frogs.len()])?;
+                    }
+                    matches.insert(both)
                 }
             };
             let moves: Vec<Move> = Move::ALL

@@ -45,7 +45,7 @@ pub trait Logic: Sized + Send + 'static {
     fn constant(&self, value: bool) -> Self::Wire;
     /// The value of a public bit.
     fn known(&self, wire: &Self::Wire) -> Option<bool>;
-    /// Whether two secret wires are seen to be equal without computing them.
+    /// Whether two wires are seen to be equal without computing them.
     fn same(&self, a: &Self::Wire, b: &Self::Wire) -> bool;
     fn not(&self, a: &Self::Wire) -> Self::Wire;
     fn secret_xor(&self, a: &Self::Wire, b: &Self::Wire) -> Self::Wire;

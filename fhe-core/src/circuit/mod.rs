@@ -12,6 +12,7 @@ pub(crate) use digits::Number;
 pub(crate) use logic::{Digit, Logic, Tap, combinations};
 pub(crate) use pairwise::Pairwise;
 
+use crate::backend::in_window;
 use crate::{
     Backend, BackendName, Encoding, Field, Heading, Light, Mark, Pane, Progress, Size, Table,
     TerrainCheck, width_of,
@@ -65,6 +66,11 @@ pub trait Space<L: Logic>: Send {
         centre: &Self::Place,
         light: &Light<Circuit<L>>,
     ) -> Vec<Pane<Bits<L>>>;
+
+    /// Whether two places are within `radius` on both axes, if there is a quicker way than a window.
+    fn near(&self, _l: &L, _a: &Self::Place, _b: &Self::Place, _radius: u8) -> Option<L::Wire> {
+        None
+    }
 }
 
 /// The place type of a logic.
@@ -268,6 +274,17 @@ impl<L: Logic> Backend for Circuit<L> {
     ) -> Vec<Pane<Bits<L>>> {
         assert!(light.radius <= crate::MAX_RADIUS, "no window is wider than `MAX_RADIUS`");
         self.space.window(&self.logic, layer, centre, light)
+    }
+
+    fn notices(&self, mark: &Mark<Self>, centre: &Self::Place, light: &Light<Self>) -> L::Wire {
+        let evenly_lit = light.lit.iter().all(|lit| self.logic.same(lit, &light.lit[0]));
+        match evenly_lit
+            .then(|| self.space.near(&self.logic, &mark.at, centre, light.radius))
+            .flatten()
+        {
+            Some(near) => self.and(&light.lit[0], &self.and(&mark.present, &near)),
+            None => in_window(self, mark, centre, light),
+        }
     }
 }
 

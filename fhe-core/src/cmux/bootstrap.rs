@@ -6,7 +6,8 @@
 use std::sync::Arc;
 
 use super::key::{EvalKey, trace_exponent};
-use super::ring::{Glwe, N, Poly, Rows, to_torus, to_u32, vectorized};
+use super::params::Params;
+use super::ring::{Glwe, Line, N, Poly, Rows, to_torus, to_u32, vectorized};
 
 /// The coefficients of a table that hold the levels of one selector.
 pub(super) const SLOT: usize = 4;
@@ -27,7 +28,7 @@ pub struct Spin {
 /// An encrypted bit in the form that can choose between two ciphertexts.
 #[derive(Clone)]
 pub struct Selector {
-    rows: Arc<Rows>,
+    rows: Arc<Vec<Line>>,
     inverted: bool,
 }
 
@@ -134,8 +135,10 @@ impl EvalKey {
     /// Runs blind rotations together, each part of the key for all of them in turn.
     pub fn rotate(&self, mut spins: Vec<Spin>) -> Vec<Glwe> {
         let (mut change, count) = (Glwe::zero(), spins.len().max(1));
-        for (index, rows) in self.rotation.iter().enumerate() {
-            let next = self.rotation.get(index + 1).map_or(&[][..], |next| &next.lines);
+        let parts = self.rotation.chunks(2 * Params::ROTATION.levels * Line::PER_ROW);
+        for (index, (lines, next)) in parts.clone().zip(parts.skip(1).chain([&[][..]])).enumerate()
+        {
+            let rows = Rows { gadget: Params::ROTATION, lines };
             let mut ahead = next.chunks(next.len().div_ceil(count).max(1));
             for Spin { table, exponents } in &mut spins {
                 for (change, poly) in change.0.iter_mut().zip(table.0.iter()) {
@@ -156,7 +159,7 @@ impl EvalKey {
     /// automorphism of it; the wrap that halving leaves behind cancels in the later steps.
     pub fn trace(&self, mut glwe: Glwe) -> Glwe {
         let mut image = Glwe::zero();
-        for (step, rows) in self.trace.iter().enumerate() {
+        for (step, lines) in self.trace.chunks(Params::TRACE.levels * Line::PER_ROW).enumerate() {
             for (poly, image) in glwe.0.iter_mut().zip(image.0.iter_mut()) {
                 vectorized(
                     #[inline(always)]
@@ -174,7 +177,12 @@ impl EvalKey {
                         .for_each(|(value, image)| *value += image)
                 },
             );
-            self.kernel.accumulate(&mut glwe, mask_image, rows, &[]);
+            self.kernel.accumulate(
+                &mut glwe,
+                mask_image,
+                Rows { gadget: Params::TRACE, lines },
+                &[],
+            );
         }
         glwe
     }
@@ -182,7 +190,12 @@ impl EvalKey {
     /// Multiplies the phase by `-S`, as `-S * (body - mask * S) = mask * S^2 - body * S`.
     pub fn scheme_switch(&self, glwe: &Glwe) -> Glwe {
         let mut product = Glwe(Box::new([glwe.0[1].clone(), Poly::ZERO]));
-        self.kernel.accumulate(&mut product, &mut [glwe.0[0].clone()], &self.square, &[]);
+        self.kernel.accumulate(
+            &mut product,
+            &mut [glwe.0[0].clone()],
+            Rows { gadget: Params::TRACE, lines: &self.square },
+            &[],
+        );
         product
     }
 
@@ -197,7 +210,7 @@ impl EvalKey {
         let body_rows: Vec<Glwe> = (0..gadget.levels).map(body_row).collect();
         let mut rows: Vec<Glwe> = body_rows.iter().map(|row| self.scheme_switch(row)).collect();
         rows.extend(body_rows);
-        Selector { rows: Arc::new(self.kernel.transform(gadget, &rows)), inverted: false }
+        Selector { rows: Arc::new(self.kernel.transformed(&rows)), inverted: false }
     }
 
     /// `zero` if the selector is 0; else `one * X^-shift`, with every bit inverted if `flip`.
@@ -222,7 +235,12 @@ impl EvalKey {
                 });
             }
         }
-        self.kernel.accumulate(&mut chosen, &mut change, &selector.rows, &[]);
+        self.kernel.accumulate(
+            &mut chosen,
+            &mut change,
+            Rows { gadget: self.params.selector, lines: &selector.rows },
+            &[],
+        );
         chosen
     }
 }

@@ -13,8 +13,8 @@ use crate::pattern::Pattern;
 
 #[derive(Serialize)]
 pub enum CmuxGate {
-    /// A public polynomial.
-    Constant(Pattern),
+    /// A public polynomial; `None` is zero, which is common and quick to hash.
+    Constant(Option<Pattern>),
     /// The first input plus the second times `X^-shift`.
     Xor { shift: u16 },
     /// On a selector and two polynomials: see [`EvalKey::cmux`].
@@ -54,7 +54,8 @@ pub struct Encrypted {
 impl Encrypted {
     fn run_one(&self, Job { gate, inputs }: &Job<CmuxGate>) -> Value {
         match **gate {
-            CmuxGate::Constant(ref pattern) => {
+            CmuxGate::Constant(None) => Value::new(Glwe::zero()),
+            CmuxGate::Constant(Some(ref pattern)) => {
                 let mut glwe = Glwe::zero();
                 glwe.0[1].0.iter_mut().enumerate().for_each(|(place, value)| {
                     *value = f64::from(u8::from(pattern.get(place))) / 2.0
@@ -132,7 +133,9 @@ impl Evaluator<CmuxGate> for Rehearsal {
         let run = |Job { gate, inputs }: &Job<CmuxGate>| {
             let poly = |index: usize| inputs[index].get::<Pattern>();
             match **gate {
-                CmuxGate::Constant(ref pattern) => Value::new(pattern.clone()),
+                CmuxGate::Constant(ref pattern) => {
+                    Value::new(pattern.clone().unwrap_or_else(|| Pattern::ones([])))
+                }
                 CmuxGate::Xor { shift } => {
                     Value::new(poly(0).zip(poly(1), shift.into(), |a, b| a ^ b))
                 }

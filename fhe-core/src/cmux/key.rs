@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::params::Params;
-use super::ring::{Gadget, Glwe, KERNELS, Kernel, N, Rows};
+use super::ring::{Glwe, KERNELS, Kernel, Line, N, Pages};
 
 /// How many automorphisms a trace has.
 pub const TRACE_STEPS: usize = N.ilog2() as usize;
@@ -70,11 +70,11 @@ impl PublicKey {
 pub struct EvalKey {
     pub(super) params: Params,
     pub(super) kernel: &'static dyn Kernel,
-    pub(super) rotation: Vec<Rows>,
-    pub(super) trace: Vec<Rows>,
-    pub(super) square: Rows,
+    pub(super) rotation: Pages<Line>,
+    pub(super) trace: Pages<Line>,
+    pub(super) square: Vec<Line>,
     /// Rows of [`small_row_len`](Self::small_row_len), rounded to 16 bits to halve their traffic.
-    pub(super) key_switch: Vec<u16>,
+    pub(super) key_switch: Pages<u16>,
 }
 
 impl EvalKey {
@@ -92,20 +92,22 @@ impl EvalKey {
     pub fn for_vector_width(public: &PublicKey, width: usize) -> Option<Self> {
         let (params, kernel) =
             (public.params()?, &**KERNELS.iter().find(|kernel| kernel.width() == width)?);
-        let expand = |family: Family, gadget: Gadget, rows: usize, bodies: &[u64]| {
-            let groups =
-                bodies.as_chunks::<N>().0.par_chunks(rows).enumerate().map(|(group, bodies)| {
-                    let row = |(body, row)| {
-                        let mut mask = [0; N];
-                        family.fill_mask(&public.seed, row, &mut mask);
-                        Glwe::from_integers([&mask, body])
-                    };
-                    kernel.transform(
-                        gadget,
-                        &bodies.iter().zip(group * rows..).map(row).collect::<Vec<_>>(),
-                    )
-                });
-            groups.collect()
+        let expand = |family: Family, rows: usize, bodies: &[u64]| {
+            let (bodies, mut lines) =
+                (bodies.as_chunks::<N>().0, Pages::new(bodies.len() / N * Line::PER_ROW));
+            let groups = lines.par_chunks_mut(rows * Line::PER_ROW).zip(bodies.par_chunks(rows));
+            groups.enumerate().for_each(|(group, (lines, bodies))| {
+                let row = |(body, row)| {
+                    let mut mask = [0; N];
+                    family.fill_mask(&public.seed, row, &mut mask);
+                    Glwe::from_integers([&mask, body])
+                };
+                kernel.transform(
+                    &bodies.iter().zip(group * rows..).map(row).collect::<Vec<_>>(),
+                    lines,
+                );
+            });
+            lines
         };
         let [masks, bodies] = public.square.each_ref().map(|part| part.as_chunks::<N>().0);
         let square: Vec<_> = masks
@@ -115,7 +117,7 @@ impl EvalKey {
             .collect();
 
         let (n, row_len) = (params.small_dimension, Self::small_row_len(params));
-        let mut key_switch = vec![0; public.key_switch.len() * row_len];
+        let mut key_switch = Pages::new(public.key_switch.len() * row_len);
         key_switch.par_chunks_mut(row_len).zip(&public.key_switch).enumerate().for_each(
             |(row, (rounded, &body))| {
                 let mut exact = vec![body; n + 1];
@@ -129,14 +131,9 @@ impl EvalKey {
         Some(Self {
             params,
             kernel,
-            rotation: expand(
-                Family::Rotation,
-                Params::ROTATION,
-                2 * Params::ROTATION.levels,
-                &public.rotation,
-            ),
-            trace: expand(Family::Trace, Params::TRACE, Params::TRACE.levels, &public.trace),
-            square: kernel.transform(Params::TRACE, &square),
+            rotation: expand(Family::Rotation, 2 * Params::ROTATION.levels, &public.rotation),
+            trace: expand(Family::Trace, Params::TRACE.levels, &public.trace),
+            square: kernel.transformed(&square),
             key_switch,
         })
     }

@@ -94,6 +94,10 @@ impl NoiseModel {
     /// The squared relative error of a product in doubles, measured, with room to spare.
     const FFT_ERROR: f64 = 10.0 / (1u128 << 106) as f64;
 
+    /// A key's weight varies by about 3%, the switch's variance with it and a CMux's with its
+    /// square. The bounds allow for keys that are over three deviations heavy.
+    const HEAVY_KEY: f64 = 1.1;
+
     /// The model for a parameter set.
     pub fn new(params: Params) -> Self {
         let (degree, n, players) = (N as f64, params.small_dimension as f64, params.players as f64);
@@ -148,9 +152,11 @@ impl NoiseModel {
             f64::from(Noise::MAX_SHARED),
             self.params.selector.levels as f64,
         );
+        let (gaussian, cmux) =
+            (gaussian * Self::HEAVY_KEY, self.cmux * (2.0 * Self::HEAVY_KEY - 1.0));
         let bound = |step: u32| {
-            let slope = margin / (gaussian + total * self.cmux) * f64::from(step) / 400.0;
-            let room = 1.0 - slope * slope * shared * self.cmux / levels;
+            let slope = margin / (gaussian + total * cmux) * f64::from(step) / 400.0;
+            let room = 1.0 - slope * slope * shared * cmux / levels;
             if room > 0.0 {
                 slope * slope * gaussian / 2.0
                     - slope * margin

@@ -32,10 +32,10 @@ impl Params {
     /// The cheapest set in which [`NoiseModel`](super::NoiseModel) allows this many players.
     pub fn for_players(players: usize) -> Option<Self> {
         let (small_dimension, selector, key_switch) = match players {
-            1..=2 => (632, gadget(6, 3), gadget(2, 5)),
-            3..=4 => (672, gadget(6, 3), gadget(2, 5)),
+            1..=2 => (640, gadget(6, 3), gadget(2, 5)),
+            3..=4 => (680, gadget(6, 3), gadget(2, 5)),
             5..=6 => (672, gadget(4, 4), gadget(2, 6)),
-            7..=Self::MAX_PLAYERS => (680, gadget(4, 4), gadget(2, 6)),
+            7..=Self::MAX_PLAYERS => (688, gadget(4, 4), gadget(2, 6)),
             _ => return None,
         };
         Some(Self { players, small_dimension, selector, key_switch })

@@ -35,6 +35,10 @@ impl Rotation {
         })
     }
 
+    fn layer_scale(&self) -> Scale {
+        Scale { strides: self.layout.strides(), low_bits: self.layout.layer_bits }
+    }
+
     /// The same place with room in its log for another move.
     fn with_room(&self, l: &CmuxLogic, place: &Place) -> Place {
         if place.log_len() < self.layout.max_log {
@@ -44,12 +48,11 @@ impl Rotation {
         }
     }
 
-    /// A 1 at the mark's cell, counted from the reader's tile; nothing if the tiles do not touch.
-    fn footprint(&self, l: &CmuxLogic, mark: &Place, reader: &Place) -> Wire {
+    /// `shape` at the mark's cell, counted from the reader's tile; nothing if the tiles do not touch.
+    fn footprint(&self, l: &CmuxLogic, shape: &Wire, mark: &Place, reader: &Place) -> Wire {
         let (low_bits, strides) = (self.layout.layer_bits, self.layout.strides());
-        let unit = l.graph().pattern(&Pattern::ones([0]));
         let mut footprint =
-            mark.centre(l, &unit, Scale { strides: strides.map(|stride| -stride), low_bits });
+            mark.centre(l, shape, Scale { strides: strides.map(|stride| -stride), low_bits });
         let ([_, own], [_, readers]) = (mark.base_bits(l, low_bits), reader.base_bits(l, low_bits));
         for axis in 0..2 {
             // The result if the bits that are still to come differ by -1, 0 or 1.
@@ -75,13 +78,13 @@ impl Rotation {
     /// into as many groups as it takes to keep the noise of each sum safe.
     fn planes(&self, l: &CmuxLogic, layer: &[Mark<Cmux>], reader: &Place) -> Vec<Vec<Wire>> {
         let (graph, nothing) = (l.graph(), Wire::default());
-        let scale = Scale { strides: self.layout.strides(), low_bits: self.layout.layer_bits };
-        let reading = reader.centre(l, &graph.pattern(&Pattern::ones([0])), scale).noise();
+        let (scale, dot) = (self.layer_scale(), graph.pattern(&Pattern::ones([0])));
+        let reading = reader.centre(l, &dot, scale).noise();
         let mut groups: Vec<Vec<Wire>> = vec![Vec::new()];
         for mark in standing(l, layer) {
             let footprint = l.condition(&mark.present).choose(
                 graph,
-                &self.footprint(l, &mark.at, reader),
+                &self.footprint(l, &dot, &mark.at, reader),
                 &nothing,
             );
             let own: Vec<Wire> = mark
@@ -189,6 +192,12 @@ impl Space<CmuxLogic> for Rotation {
         (0..width)
             .map(|bit| l.one_of(groups.iter().filter_map(|planes| planes.get(bit).cloned())))
             .collect()
+    }
+
+    /// Summing a window's cells would sum their noise; a mark as large as the window does not.
+    fn near(&self, l: &CmuxLogic, a: &Place, b: &Place, radius: u8) -> Option<Wire> {
+        let square = Pattern::ones(offsets(radius).map(|offset| self.layout.coefficient(offset)));
+        Some(b.centre(l, &self.footprint(l, &l.graph().pattern(&square), a, b), self.layer_scale()))
     }
 
     /// A pane for each cell and group.

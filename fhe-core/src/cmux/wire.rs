@@ -85,7 +85,7 @@ impl Graph<CmuxGate> {
             return Wire::default();
         }
         Wire::of(
-            self.node(CmuxGate::Constant(pattern.clone()), Vec::new()),
+            self.node(CmuxGate::Constant(Some(pattern.clone())), Vec::new()),
             Noise::default(),
             0,
             false,
@@ -116,7 +116,7 @@ impl Graph<CmuxGate> {
         };
         let node = |wire: &Wire| match &wire.source {
             Some(source) => source.node.clone(),
-            None => self.node(CmuxGate::Constant(Pattern::ones([])), Vec::new()),
+            None => self.node(CmuxGate::Constant(None), Vec::new()),
         };
         let gate = CmuxGate::Cmux { shift: lead, flip: zero.flip ^ one.flip };
         let noise = Noise::cmux(selector.id(), one.noise(), zero.noise());

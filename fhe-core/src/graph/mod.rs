@@ -1,6 +1,7 @@
 //! Lazy evaluation. Rules run as plain sequential code and only leave a graph of gates behind;
 //! what an opening needs is then run on every core, and nothing else is ever run.
 
+mod plan;
 mod schedule;
 
 use std::any::Any;
@@ -10,6 +11,7 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use self::plan::Plan;
 use crate::{Cost, Progress, Sample, codec};
 
 /// One kind of operation of a back end.
@@ -120,7 +122,7 @@ impl<G> Drop for Inner<G> {
 pub struct Graph<G> {
     evaluator: Box<dyn Evaluator<G>>,
     live: RefCell<FxHashMap<u128, Weak<Inner<G>>>>,
-    /// Work that the next run takes along.
+    /// Work that a later run is known to need.
     ahead: RefCell<Vec<Node<G>>>,
     serial: Cell<u64>,
     cost: Cell<Cost>,
@@ -173,16 +175,24 @@ impl<G: Gate> Graph<G> {
         self.serial.replace(self.serial.get() + 1)
     }
 
-    /// Has the next run compute `node` too.
+    /// Has a later run compute `node` too.
     pub fn queue(&self, node: &Node<G>) {
         self.ahead.borrow_mut().push(node.clone());
     }
 
-    /// Computes `wanted`, everything queued, and whatever they wait for.
+    /// Computes `wanted` and whatever it waits for. Queued work rides along if that takes any
+    /// bootstrap, which makes for fuller batches, or if nothing else is wanted.
     pub fn run(&self, wanted: impl IntoIterator<Item = Node<G>>) {
-        let wanted: Vec<_> = wanted.into_iter().chain(self.ahead.take()).collect();
-        self.cost
-            .set(self.cost.get() + schedule::run(&wanted, &*self.evaluator, self.progress.get()));
+        let (mut plan, wanted) = (Plan::default(), Vec::from_iter(wanted));
+        plan.add(&wanted);
+        let ahead = if wanted.is_empty() || plan.cost.bootstraps > 0 {
+            self.ahead.take()
+        } else {
+            Vec::new()
+        };
+        plan.add(&ahead);
+        self.cost.set(self.cost.get() + plan.cost);
+        plan.run(&*self.evaluator, self.progress.get());
         self.live.borrow_mut().retain(|_, node| node.strong_count() > 0);
     }
 

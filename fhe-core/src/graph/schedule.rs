@@ -8,60 +8,12 @@ use std::collections::{BinaryHeap, VecDeque};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use rustc_hash::FxHashMap;
-
-use super::{Evaluator, Gate, Job, Node};
-use crate::{Cost, Progress};
+use super::plan::{Plan, Task};
+use super::{Evaluator, Job, Node};
+use crate::Progress;
 
 /// Work shorter than this shows no progress.
 const PATIENCE: Duration = Duration::from_secs(1);
-
-struct Task<G> {
-    /// The node, its gate and its inputs. Taking them is what lets the inputs be freed.
-    work: Option<(Node<G>, G, Vec<Node<G>>)>,
-    bootstraps: u64,
-    unfinished_inputs: usize,
-    dependents: Vec<usize>,
-}
-
-/// The pending nodes under `wanted`, each after its inputs, and what they cost.
-fn plan<G: Gate>(wanted: &[Node<G>]) -> (Vec<Task<G>>, Cost) {
-    let (mut tasks, mut cost) = (Vec::<Task<G>>::new(), Cost::default());
-    let mut planned: FxHashMap<u128, (usize, u64)> = FxHashMap::default();
-    let mut stack: Vec<_> = wanted.iter().rev().map(|node| (node.clone(), None)).collect();
-    while let Some((node, opened)) = stack.pop() {
-        let Some((gate, inputs)) = opened else {
-            if let Some((gate, inputs)) = node.take_pending() {
-                let visits: Vec<_> =
-                    inputs.iter().rev().map(|input| (input.clone(), None)).collect();
-                stack.push((node, Some((gate, inputs))));
-                stack.extend(visits);
-            }
-            continue;
-        };
-        let (index, bootstraps) = (tasks.len(), gate.bootstraps());
-        let (mut unfinished_inputs, mut depth) = (0, 0);
-        for &(input, input_depth) in inputs.iter().filter_map(|input| planned.get(&input.id())) {
-            tasks[input].dependents.push(index);
-            unfinished_inputs += 1;
-            depth = depth.max(input_depth);
-        }
-        depth += bootstraps.min(1);
-        planned.insert(node.id(), (index, depth));
-        cost = Cost {
-            bootstraps: cost.bootstraps + bootstraps,
-            depth: cost.depth.max(depth),
-            cmuxes: cost.cmuxes + gate.cmuxes(),
-        };
-        tasks.push(Task {
-            work: Some((node, gate, inputs)),
-            bootstraps,
-            unfinished_inputs,
-            dependents: Vec::new(),
-        });
-    }
-    (tasks, cost)
-}
 
 struct Queues<G> {
     tasks: Vec<Task<G>>,
@@ -176,42 +128,39 @@ fn work<G>(
     }
 }
 
-pub fn run<G: Gate>(
-    wanted: &[Node<G>],
-    evaluator: &dyn Evaluator<G>,
-    progress: Option<&Progress>,
-) -> Cost {
-    let (tasks, cost) = plan(wanted);
-    let (unfinished, start) = (tasks.len(), Instant::now());
-    let mut queues = Queues {
-        tasks,
-        cheap: BinaryHeap::new(),
-        bootstraps: VecDeque::new(),
-        unfinished,
-        bootstraps_done: 0,
-        busy: [0; 2],
-        sleeping: 0,
-    };
-    for index in 0..unfinished {
-        if queues.tasks[index].unfinished_inputs == 0 {
-            queues.release(index);
+impl<G: Send + Sync> Plan<G> {
+    pub fn run(self, evaluator: &dyn Evaluator<G>, progress: Option<&Progress>) {
+        let Self { tasks, cost, .. } = self;
+        let (unfinished, start) = (tasks.len(), Instant::now());
+        let mut queues = Queues {
+            tasks,
+            cheap: BinaryHeap::new(),
+            bootstraps: VecDeque::new(),
+            unfinished,
+            bootstraps_done: 0,
+            busy: [0; 2],
+            sleeping: 0,
+        };
+        for index in 0..unfinished {
+            if queues.tasks[index].unfinished_inputs == 0 {
+                queues.release(index);
+            }
         }
+        let report = |done: u64| match progress {
+            Some(progress) if cost.bootstraps > 0 && start.elapsed() > PATIENCE => {
+                progress("Bootstrapping", done as f32 / cost.bootstraps as f32)
+            }
+            _ => {}
+        };
+        let shared = Shared { queues: Mutex::new(queues), wake: Condvar::new() };
+        let workers =
+            if evaluator.is_costly() { rayon::current_num_threads().min(unfinished) } else { 1 };
+        rayon::in_place_scope(|scope| {
+            for _ in 1..workers {
+                scope.spawn(|_| work(&shared, evaluator, workers, &report));
+            }
+            work(&shared, evaluator, workers, &report);
+        });
+        report(cost.bootstraps);
     }
-    let report = |done: u64| match progress {
-        Some(progress) if cost.bootstraps > 0 && start.elapsed() > PATIENCE => {
-            progress("Bootstrapping", done as f32 / cost.bootstraps as f32)
-        }
-        _ => {}
-    };
-    let shared = Shared { queues: Mutex::new(queues), wake: Condvar::new() };
-    let workers =
-        if evaluator.is_costly() { rayon::current_num_threads().min(unfinished) } else { 1 };
-    rayon::in_place_scope(|scope| {
-        for _ in 1..workers {
-            scope.spawn(|_| work(&shared, evaluator, workers, &report));
-        }
-        work(&shared, evaluator, workers, &report);
-    });
-    report(cost.bootstraps);
-    cost
 }

@@ -61,12 +61,8 @@ impl Rules {
             state.frogs.iter().enumerate().filter(|&(id, _)| id != viewer).map(|(id, other)| {
                 let mark =
                     Mark { at: other.at.clone(), present: other.alive.clone(), value: b.word(1) };
+                let shown = if sealed { b.notices(&mark, &frog.at, &light) } else { b.bit(true) };
                 let panes = b.window(&[mark], &frog.at, &light);
-                let shown = if sealed {
-                    b.one_of(panes.iter().map(|pane| b.bit_of(&pane.value, 0)))
-                } else {
-                    b.bit(true)
-                };
                 (id, panes, other.stats.map(|stat| b.when(&shown, stat)))
             });
         Glimpse {

@@ -58,7 +58,8 @@ impl<const W: usize, L: Lanes<W>> Fft<W, L> {
     /// The number of groups of `W` vectors; group `g` is block `GROUPS + g`.
     const GROUPS: usize = Self::LEN / W;
     /// How many times one transform offers to prefetch.
-    pub const PREFETCHES: usize = Self::LEN / 4 * Self::GROUPS.ilog2() as usize / 2;
+    pub const PREFETCHES: usize =
+        Self::LEN / 4 * Self::GROUPS.ilog2() as usize / 2 + 2 * Self::GROUPS;
 
     pub fn new(l: L) -> Self {
         let roots = roots();
@@ -182,15 +183,17 @@ impl<const W: usize, L: Lanes<W>> Fft<W, L> {
     /// The last stages, on each group of `W` vectors. Those within a vector run on the transposed
     /// group, and the spectrum stays transposed: products do not care about the order of points.
     #[inline(always)]
-    fn tail<const FORWARD: bool>(&self, data: &mut [Complex<L::V>]) {
+    fn tail<const FORWARD: bool>(&self, data: &mut [Complex<L::V>], ahead: &mut Prefetch) {
         for (group, (slot, lane_roots)) in
             data.as_chunks_mut::<W>().0.iter_mut().zip(&self.lane_roots).enumerate()
         {
             let (mut x, roots) = (*slot, self.roots_under::<W>(Self::GROUPS + group));
             self.stages::<W, FORWARD>(&mut x, if FORWARD { &roots } else { lane_roots });
+            self.prefetch(ahead);
             self.transpose(&mut x);
             self.stages::<W, FORWARD>(&mut x, if FORWARD { lane_roots } else { &roots });
             *slot = x;
+            self.prefetch(ahead);
         }
     }
 
@@ -220,7 +223,7 @@ impl<const W: usize, L: Lanes<W>> Fft<W, L> {
                 self.pass::<true>(spectrum, blocks, ahead);
             }
         }
-        self.tail::<true>(spectrum);
+        self.tail::<true>(spectrum, ahead);
     }
 
     /// Hands `store` each vector of `POINTS` times the polynomial. The spectrum is used up.
@@ -233,7 +236,7 @@ impl<const W: usize, L: Lanes<W>> Fft<W, L> {
     ) {
         let (spectrum, quarter, roots) =
             (&mut spectrum[..Self::LEN], Self::LEN / 4, self.roots_under::<4>(1));
-        self.tail::<false>(spectrum);
+        self.tail::<false>(spectrum, ahead);
         for blocks in [64, 16, 4] {
             if blocks < Self::GROUPS {
                 self.pass::<false>(spectrum, blocks, ahead);

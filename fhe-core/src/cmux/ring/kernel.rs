@@ -11,9 +11,10 @@ use super::{Gadget, Glwe, Line, N, Poly};
 
 /// Ciphertexts in the Fourier domain, interleaved in the order in which a product reads them:
 /// for each input polynomial, one for each level of the gadget.
-pub struct Rows {
+#[derive(Clone, Copy)]
+pub struct Rows<'a> {
     pub gadget: Gadget,
-    pub lines: Vec<Line>,
+    pub lines: &'a [Line],
 }
 
 /// The ring arithmetic for one instruction set. All give the same bits.
@@ -21,11 +22,18 @@ pub trait Kernel: Send + Sync {
     /// How many doubles a vector holds.
     fn width(&self) -> usize;
 
-    fn transform(&self, gadget: Gadget, rows: &[Glwe]) -> Rows;
+    /// Writes the `lines` of [`Rows`].
+    fn transform(&self, rows: &[Glwe], lines: &mut [Line]);
+
+    fn transformed(&self, rows: &[Glwe]) -> Vec<Line> {
+        let mut lines = vec![Line::default(); rows.len() * Line::PER_ROW];
+        self.transform(rows, &mut lines);
+        lines
+    }
 
     /// Adds to `sum` the digits of `inputs` times `rows`, and meanwhile fetches `ahead`.
     /// The inputs are used up.
-    fn accumulate(&self, sum: &mut Glwe, inputs: &mut [Poly], rows: &Rows, ahead: &[Line]);
+    fn accumulate(&self, sum: &mut Glwe, inputs: &mut [Poly], rows: Rows, ahead: &[Line]);
 
     /// The spectrum of a polynomial, for [`multiply`](Self::multiply).
     fn spectrum(&self, poly: &Poly, spectrum: &mut Poly);
@@ -73,7 +81,7 @@ impl<const W: usize, L: Lanes<W>> Fft<W, L> {
         &self,
         sum: &mut Glwe,
         inputs: &mut [Poly],
-        rows: &Rows,
+        rows: Rows,
         ahead: &[Line],
         spectra: &mut [Complex<L::V>],
     ) {
@@ -100,7 +108,7 @@ impl<const W: usize, L: Lanes<W>> Fft<W, L> {
             );
         }
 
-        for (point, keys) in cast_slice::<_, [Complex<L::V>; 2]>(&rows.lines)
+        for (point, keys) in cast_slice::<_, [Complex<L::V>; 2]>(rows.lines)
             .chunks_exact(count)
             .take(Self::LEN)
             .enumerate()
@@ -134,18 +142,16 @@ impl<const W: usize, L: Lanes<W, V: Send + Sync>> Kernel for Fft<W, L> {
         W
     }
 
-    fn transform(&self, gadget: Gadget, rows: &[Glwe]) -> Rows {
+    fn transform(&self, rows: &[Glwe], lines: &mut [Line]) {
         let (polys, mut spectrum) = (2 * rows.len(), Poly::ZERO);
-        let mut lines = vec![Line::default(); polys * N / 8];
         for (index, poly) in rows.iter().flat_map(|row| row.0.iter()).enumerate() {
             self.spectrum(poly, &mut spectrum);
-            let slots = cast_slice_mut::<_, Complex<L::V>>(&mut lines).chunks_exact_mut(polys);
+            let slots = cast_slice_mut::<_, Complex<L::V>>(lines).chunks_exact_mut(polys);
             slots.zip(cast_slice(&spectrum.0)).for_each(|(slots, point)| slots[index] = *point);
         }
-        Rows { gadget, lines }
     }
 
-    fn accumulate(&self, sum: &mut Glwe, inputs: &mut [Poly], rows: &Rows, ahead: &[Line]) {
+    fn accumulate(&self, sum: &mut Glwe, inputs: &mut [Poly], rows: Rows, ahead: &[Line]) {
         SPECTRA.with_borrow_mut(|spectra| {
             self.l.vectorize(
                 #[inline(always)]

@@ -7,9 +7,11 @@ mod exact;
 mod fft;
 mod kernel;
 mod lanes;
+mod pages;
 
 pub use exact::SmallPoly;
 pub(crate) use kernel::{KERNELS, Kernel, Rows};
+pub(crate) use pages::Pages;
 
 pub use crate::pattern::N;
 use crate::sealed::Slot;
@@ -58,6 +60,11 @@ pub(crate) fn vectorized<R>(f: impl FnOnce() -> R) -> R {
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
 pub(crate) struct Line([f64; 8]);
+
+impl Line {
+    /// The lines of one ciphertext.
+    pub const PER_ROW: usize = 2 * N / 8;
+}
 
 // SAFETY: a `Line` is 64 bytes of doubles without padding, and any bits are a double.
 unsafe impl bytemuck::Zeroable for Line {}
