@@ -9,6 +9,8 @@ use ark_ed25519::EdwardsAffine as Point;
 use ark_serialize::{CanonicalDeserialize, CanonicalSerialize};
 use ark_std::rand::rngs::StdRng;
 use ark_std::rand::{Rng, SeedableRng};
+use blake3::IncrementCounter;
+use blake3::platform::Platform;
 use oblivious_transfer_protocols::BitMatrix;
 use oblivious_transfer_protocols::base_ot::simplest_ot::{
     OneOfTwoROTSenderKeys, ROTReceiverKeys, ROTSenderSetup, ReceiverPubKeys, SenderPubKey,
@@ -119,23 +121,47 @@ pub struct Pads {
 }
 
 impl Pads {
-    fn input(&self, index: usize, choice: bool) -> [u8; 32] {
+    const KEY: [u8; 32] = *b"frog oblivious transfer pad hash";
+
+    /// What a pad is hashed from. A chooser gets its own pad whatever `choice` is.
+    fn input(&self, index: usize, choice: bool) -> [u8; blake3::BLOCK_LEN] {
         let row = u128::from_le_bytes(self.rows.as_chunks().0[index])
             ^ (*self.difference * u128::from(choice));
-        bytemuck::cast([row, u128::from(self.batch) << 64 | index as u128])
-    }
-
-    /// The first word of a pad. A chooser gets its own pad whatever `choice` is.
-    pub fn word(&self, index: usize, choice: bool) -> u64 {
-        bytemuck::pod_read_unaligned(&blake3::hash(&self.input(index, choice)).as_bytes()[..8])
+        bytemuck::cast([row, self.batch.into(), index as u128, 0])
     }
 
     /// A pad of any length.
     pub fn fill(&self, index: usize, choice: bool, pad: &mut [u32]) {
-        blake3::Hasher::new()
+        blake3::Hasher::new_keyed(&Self::KEY)
             .update(&self.input(index, choice))
             .finalize_xof()
             .fill(bytemuck::cast_slice_mut(pad));
+    }
+
+    /// The first word of every pad. Openings need millions, so a vector's worth is hashed at once.
+    pub fn words(&self, choice: bool) -> Zeroizing<Vec<u64>> {
+        const GROUP: usize = BASE as usize;
+        /// BLAKE3's flags for the only block of a keyed hash: chunk start, chunk end, root, keyed.
+        const FLAGS: u8 = 1 | 2 | 8 | 16;
+        let mut words = Zeroizing::new(vec![0; self.rows.len() / size_of::<u128>()]);
+        words.par_chunks_mut(GROUP).enumerate().for_each(|(group, words)| {
+            let inputs: [_; GROUP] =
+                std::array::from_fn(|index| self.input(group * GROUP + index, choice));
+            let (key, mut hashes) = (bytemuck::cast(Self::KEY), [[0u64; 4]; GROUP]);
+            let output = bytemuck::cast_slice_mut(&mut hashes);
+            Platform::detect().hash_many(
+                &inputs.each_ref(),
+                &key,
+                0,
+                IncrementCounter::No,
+                FLAGS,
+                0,
+                0,
+                output,
+            );
+            words.iter_mut().zip(hashes).for_each(|(word, hash)| *word = hash[0]);
+        });
+        words
     }
 }
 
@@ -198,5 +224,39 @@ impl Drop for Link {
     fn drop(&mut self) {
         self.offered.0.zeroize();
         self.chosen.0.zeroize();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn linked() -> [Link; 2] {
+        let [(a, to_b), (b, to_a)] = [0, 1].map(|seat| Invited::new(&Seed([seat; 32]), 0));
+        let ((a, to_b), (b, to_a)) = (a.answer(&to_a).unwrap(), b.answer(&to_b).unwrap());
+        [a.link(&to_a).unwrap(), b.link(&to_b).unwrap()]
+    }
+
+    #[test]
+    fn the_chooser_gets_one_pad_of_each_pair_and_words_are_plain_blake3() {
+        let ([chooser, sender], choices) = (linked(), [true, false, false].repeat(100));
+        let (chosen, request) = chooser.choose(7, &choices);
+        let offered = sender.offer(7, choices.len(), &request);
+        let (own, pairs) = (chosen.words(false), [false, true].map(|choice| offered.words(choice)));
+        for (index, &choice) in choices.iter().enumerate() {
+            assert_eq!(own[index], pairs[usize::from(choice)][index]);
+            assert_ne!(own[index], pairs[usize::from(!choice)][index]);
+            let mut pad = [0; 2];
+            chosen.fill(index, false, &mut pad);
+            assert_eq!(own[index], bytemuck::cast::<_, u64>(pad));
+        }
+    }
+
+    #[test]
+    fn requests_for_the_same_choices_share_nothing() {
+        let [chooser, _] = linked();
+        let [first, second] = [0, 1].map(|batch| chooser.choose(batch, &[false; 1024]).1);
+        let differing: u32 = first.iter().zip(&second).map(|(a, b)| (a ^ b).count_ones()).sum();
+        assert!(differing.abs_diff(4 * first.len() as u32) < 1000, "{differing} bits differ");
     }
 }

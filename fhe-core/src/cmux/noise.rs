@@ -92,17 +92,22 @@ impl NoiseModel {
     /// The most CMuxes whose noise a ciphertext ever holds.
     pub const MAX_CMUXES: u32 = Noise::MAX_TOTAL;
     /// The squared relative error of a product in doubles, measured, with room to spare.
-    const FFT_ERROR: f64 = 10.0 / (1u128 << 106) as f64;
+    const FFT_ERROR: f64 = 13.0 / (1u128 << 106) as f64;
 
-    /// A key's weight varies by about 3%, the switch's variance with it and a CMux's with its
-    /// square. The bounds allow for keys that are over three deviations heavy.
-    const HEAVY_KEY: f64 = 1.1;
-
-    /// The model for a parameter set.
+    /// The model for a parameter set. It is that of a key whose two weights are both three
+    /// deviations above their means, which fewer than one key in 100,000 exceeds.
     pub fn new(params: Params) -> Self {
+        let (degree, n, square) =
+            (N as f64, params.small_dimension as f64, params.key_parts() as f64 / 4.0);
+        // The variance of the square of a centred binomial.
+        let ring_weight = degree * square + 3.0 * (degree * square * (2.0 * square - 0.5)).sqrt();
+        Self::for_key(params, ring_weight, n / 2.0 + 3.0 * n.sqrt() / 2.0)
+    }
+
+    /// The model for a key whose coefficients' squares add up to these weights. Multiplying by
+    /// the ring key multiplies a variance by its weight.
+    pub fn for_key(params: Params, key_weight: f64, small_weight: f64) -> Self {
         let (degree, n, players) = (N as f64, params.small_dimension as f64, params.players as f64);
-        // Multiplying by the ring key multiplies a variance by this.
-        let key_weight = degree * params.key_parts() as f64 / 4.0;
         let digits = |gadget: Gadget| {
             gadget.levels as f64 * degree * (4f64.powi(gadget.base_log as i32) + 2.0) / 12.0
         };
@@ -116,7 +121,8 @@ impl NoiseModel {
         };
 
         let fresh = players * params.ring_variance();
-        let rotation = n * product(Params::ROTATION, 2.0, fresh, (1.0 + key_weight) / 2.0);
+        let rotation =
+            n * product(Params::ROTATION, 2.0, fresh, (1.0 + key_weight) * small_weight / n);
         // The later steps of a trace halve the energy of an earlier step's noise.
         let trace = 2.0 * product(Params::TRACE, 1.0, fresh, key_weight);
         // A trace leaves the rotation's noise in one coefficient, and the key spreads it again.
@@ -127,7 +133,7 @@ impl NoiseModel {
         let cmux =
             product(params.selector, 2.0, (body_row + scheme_switch) / 2.0, 1.0 + key_weight);
 
-        let rounded_to = |step: f64| (n / 2.0 + 1.0) * step * step / 12.0;
+        let rounded_to = |step: f64| (small_weight + 1.0) * step * step / 12.0;
         let small_rows = players * params.small_variance() + rounded_to(0.5f64.powi(16));
         let key_switch =
             digits(params.key_switch) * small_rows + key_weight * truncation(params.key_switch);
@@ -152,11 +158,9 @@ impl NoiseModel {
             f64::from(Noise::MAX_SHARED),
             self.params.selector.levels as f64,
         );
-        let (gaussian, cmux) =
-            (gaussian * Self::HEAVY_KEY, self.cmux * (2.0 * Self::HEAVY_KEY - 1.0));
         let bound = |step: u32| {
-            let slope = margin / (gaussian + total * cmux) * f64::from(step) / 400.0;
-            let room = 1.0 - slope * slope * shared * cmux / levels;
+            let slope = margin / (gaussian + total * self.cmux) * f64::from(step) / 400.0;
+            let room = 1.0 - slope * slope * shared * self.cmux / levels;
             if room > 0.0 {
                 slope * slope * gaussian / 2.0
                     - slope * margin

@@ -22,7 +22,7 @@ fn check_noise(players: usize) {
     let seeds: Vec<Seed> =
         (0..players).map(|seat| Seed([(16 * players + seat) as u8; 32])).collect();
     let (params, mut rng) = (Params::for_players(players).unwrap(), ChaCha8Rng::seed_from_u64(0));
-    let (model, n) = (NoiseModel::new(params), params.small_dimension());
+    let n = params.small_dimension();
     let z = seeds.iter().fold(vec![false; n], |z, seed| {
         z.iter().zip(&*own_bits(params, seed)).map(|(a, b)| a ^ b).collect()
     });
@@ -31,6 +31,9 @@ fn check_noise(players: usize) {
         -circle.parties.iter().map(|party| party.share().0[index] as i8).sum::<i8>()
     });
     let (secret, key) = (SmallPoly::new(&negated), EvalKey::new(&public).unwrap());
+    let ring_weight = negated.iter().map(|&coefficient| f64::from(coefficient).powi(2)).sum();
+    let model =
+        NoiseModel::for_key(params, ring_weight, z.iter().filter(|&&bit| bit).count() as f64);
     let phase = |glwe: &Glwe| {
         let [mask, mut body] = glwe.to_integers();
         secret.add_product(&mut body, &mask);
@@ -112,8 +115,8 @@ fn check_noise(players: usize) {
         "rotation",
         variance(rotated.iter().flat_map(phase), finest.min(50)),
         model.rotation,
-        0.8,
-        1.1,
+        0.9,
+        1.03,
     );
     let traced: Vec<Glwe> = rotated.iter().map(|table| key.trace(table.clone())).collect();
     hold(
@@ -123,13 +126,14 @@ fn check_noise(players: usize) {
         0.6,
         1.1,
     );
+    // From here on the noise hangs on one error for each row, so the samples are few.
     let switched = traced.iter().flat_map(|row| phase(&key.scheme_switch(row)));
     hold(
         "scheme switch",
         variance(switched, params.selector().weight(0).ilog2() - 1),
         model.scheme_switch,
         0.6,
-        1.3,
+        1.4,
     );
 
     let zero = Glwe::from_integers([&[0; N]; 2]);

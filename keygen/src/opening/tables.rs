@@ -23,6 +23,9 @@ pub struct Table {
     pub bits: u64,
 }
 
+/// The pads chosen from an earlier member, and its corrections.
+type Helper<'a> = (Zeroizing<Vec<u64>>, &'a [u8]);
+
 /// A batch of tables in the making.
 pub struct Stocking {
     /// This player's place among the members.
@@ -94,12 +97,12 @@ impl Stocking {
     /// becomes itself plus pad 0, and the correction makes pad 1 do the same for the turned share.
     pub fn help(&mut self, turner: usize, out: &mut Outbox) {
         let Some(pads) = self.pads[turner].take_if(|_| self.rank < turner) else { return };
+        let pads = [false, true].map(|choice| pads.words(choice));
         let mut corrections = vec![0u64; self.tables.len() * self.turns];
         corrections.par_chunks_mut(self.turns).zip(&mut *self.tables).enumerate().for_each(
             |(index, (corrections, table))| {
                 for (bit, correction) in corrections.iter_mut().enumerate() {
-                    let [zero, one] =
-                        [false, true].map(|choice| pads.word(index * self.turns + bit, choice));
+                    let [zero, one] = pads.each_ref().map(|pads| pads[index * self.turns + bit]);
                     *correction = table.bits.rotate_left(1 << bit) ^ table.bits ^ zero ^ one;
                     table.bits ^= zero;
                 }
@@ -114,22 +117,19 @@ impl Stocking {
             return Ok(());
         }
         let size = self.turns * size_of::<u64>();
-        let helper =
-            |(pads, &earlier)| Ok((pads, privates.bytes(earlier, self.tables.len() * size)?));
-        let helpers: Vec<(&Pads, &[u8])> = self.pads[..turner]
-            .iter()
-            .flatten()
-            .zip(&self.members)
-            .map(helper)
-            .collect::<Result<_, Error>>()?;
+        let helper = |(pads, &earlier): (&Pads, _)| {
+            Ok((pads.words(false), privates.bytes(earlier, self.tables.len() * size)?))
+        };
+        let helpers = self.pads[..turner].iter().flatten().zip(&self.members).map(helper);
+        let helpers: Vec<Helper> = helpers.collect::<Result<_, Error>>()?;
         self.tables.par_iter_mut().enumerate().for_each(|(index, table)| {
             let set = |bit: usize| u64::from(table.offset >> bit & 1).wrapping_neg();
-            let from_helper = |(pads, corrections): &(&Pads, &[u8])| {
+            let from_helper = |(pads, corrections): &Helper| {
                 let corrections =
                     mail::words::<u64>(&corrections[index * size..][..size]).enumerate();
                 corrections.fold(0u64, |share, (bit, correction)| {
                     share.rotate_left(1 << bit & set(bit) as u32)
-                        ^ pads.word(index * self.turns + bit, false)
+                        ^ pads[index * self.turns + bit]
                         ^ correction & set(bit)
                 })
             };
