@@ -91,8 +91,8 @@ pub struct NoiseModel {
 impl NoiseModel {
     /// The most CMuxes whose noise a ciphertext ever holds.
     pub const MAX_CMUXES: u32 = Noise::MAX_TOTAL;
-    /// The squared relative error of a product in doubles, measured, with room to spare.
-    const FFT_ERROR: f64 = 13.0 / (1u128 << 106) as f64;
+    /// The squared relative error of a product in doubles, fitted to the measured noise.
+    const FFT_ERROR: f64 = 15.0 / (1u128 << 106) as f64;
 
     /// The model for a parameter set. It is that of a key whose two weights are both three
     /// deviations above their means, which fewer than one key in 100,000 exceeds.

@@ -33,7 +33,7 @@ impl Params {
     pub fn for_players(players: usize) -> Option<Self> {
         let (small_dimension, selector, key_switch) = match players {
             1..=2 => (640, gadget(6, 3), gadget(2, 5)),
-            3..=4 => (680, gadget(6, 3), gadget(2, 5)),
+            3..=4 => (688, gadget(6, 3), gadget(2, 5)),
             5..=6 => (672, gadget(4, 4), gadget(2, 6)),
             7..=Self::MAX_PLAYERS => (688, gadget(4, 4), gadget(2, 6)),
             _ => return None,
