@@ -95,7 +95,7 @@ impl NoiseModel {
     const FFT_ERROR: f64 = 15.0 / (1u128 << 106) as f64;
 
     /// The model for a parameter set. It is that of a key whose two weights are both three
-    /// deviations above their means, which fewer than one key in 100,000 exceeds.
+    /// deviations above their means, and fewer than one key in 500 is noisier.
     pub fn new(params: Params) -> Self {
         let (degree, n, square) =
             (N as f64, params.small_dimension as f64, params.key_parts() as f64 / 4.0);

@@ -56,7 +56,9 @@ pub fn draw(frame: &mut Frame, screen: &Screen, now: Instant) {
     let timer =
         model.time_left(now).map(|left| format!(" ({:.0} s left)", left.as_secs_f32().ceil()));
     let status = match screen.leaving {
-        true => "Leave for good, and hand the others your key share? y leaves; any other key stays".into(),
+        true => {
+            "Leave for good? Your key share goes to the others. y leaves; other keys stay".into()
+        }
         false => model.status() + &timer.unwrap_or_default(),
     };
     let status = if model.may_move() { status.green() } else { status.yellow() };
