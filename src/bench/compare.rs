@@ -5,6 +5,7 @@ use fhe_core::{BackendName, Board, Encoding};
 use frog_game::Scenario;
 
 pub use super::rig::describe_machine;
+use super::sheet::round;
 use super::turn::Turns;
 pub use super::turn::classic;
 pub use super::walk::Operation;
@@ -96,7 +97,7 @@ pub fn verdicts(results: &[(Entry, Figures)]) -> Vec<String> {
             group.iter().min_by(|(_, a), (_, b)| a.seconds.total_cmp(&b.seconds))?;
         let baseline = group.iter().find(|(entry, _)| entry.encoding == Encoding::Binary);
         let ratio = baseline.map(|(_, binary)| {
-            format!(", at {:.2} times the time of binary", best.seconds / binary.seconds)
+            format!(", at {} times the time of binary", round(best.seconds / binary.seconds))
         });
         Some(format!(
             "{} on {}: the winner is {}{}",

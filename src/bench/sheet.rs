@@ -14,7 +14,7 @@ pub struct Sheet {
 }
 
 /// Three significant digits, or the whole number.
-fn round(value: f64) -> String {
+pub fn round(value: f64) -> String {
     let decimals = if value.fract() == 0.0 { 0.0 } else { (2.0 - value.log10().floor()).max(0.0) };
     format!("{value:.*}", decimals as usize)
 }

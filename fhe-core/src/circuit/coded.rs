@@ -13,6 +13,8 @@ pub struct Coded<L: Logic> {
     codes: Arc<[Box<dyn Code<L>>; 2]>,
     digits: [Vec<Digit<L::Wire>>; 2],
     binary: OnceLock<Axes<L>>,
+    /// What never moves never needs its digits.
+    has_moved: bool,
 }
 
 impl<L: Logic> Coded<L> {
@@ -25,6 +27,7 @@ impl<L: Logic> Coded<L> {
             digits: [0, 1].map(|axis| codes[axis].encode(l, &binary[axis])),
             codes,
             binary: binary.into(),
+            has_moved: false,
         }
     }
 
@@ -42,11 +45,21 @@ impl<L: Logic> Coded<L> {
                 &Nudge { heading, go, vertical: axis == 1 },
             )
         };
-        Self { codes: Arc::clone(&self.codes), digits: [0, 1].map(step), binary: OnceLock::new() }
+        Self {
+            codes: Arc::clone(&self.codes),
+            digits: [0, 1].map(step),
+            binary: OnceLock::new(),
+            has_moved: true,
+        }
     }
 
     /// Queues the digits themselves, which is all that a move has to compute.
     pub fn queue(&self, l: &L) {
-        self.digits.iter().flatten().flat_map(|digit| &digit.wires).for_each(|wire| l.queue(wire));
+        self.digits
+            .iter()
+            .filter(|_| self.has_moved)
+            .flatten()
+            .flat_map(|digit| &digit.wires)
+            .for_each(|wire| l.queue(wire));
     }
 }

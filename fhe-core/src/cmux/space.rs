@@ -158,7 +158,10 @@ impl Space<CmuxLogic> for Rotation {
     fn step(&self, l: &CmuxLogic, place: &Place, heading: &[Wire; 2], go: &Wire) -> Place {
         match self.board.encoding {
             Encoding::Exponent => self.with_room(l, place).with_hop(l, heading, go),
-            _ => Place::at(place.base.step(l, heading, go)),
+            _ => {
+                l.prepare(go);
+                Place::at(place.base.step(l, heading, go))
+            }
         }
     }
 
