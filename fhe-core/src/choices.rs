@@ -40,7 +40,7 @@ impl BackendName {
     /// The back ends that encrypt.
     pub const ENCRYPTED: [Self; 3] = [Self::Cmux, Self::Boolean, Self::Integer];
 
-    /// The encodings that the back end can play with, the cheapest for a whole turn first.
+    /// The encodings that the back end can play with, the cheapest for a classic turn first.
     pub fn encodings(self) -> &'static [Encoding] {
         use Encoding::*;
         match self {

@@ -289,7 +289,8 @@ fn the_default_move_on_64x64_keeps_to_its_budget() {
                 b.work_ahead();
             })
         };
-        (0..24).map(step).sum::<u64>().div_ceil(24)
+        // The first step also puts the place into its encoding.
+        (0..25).map(step).skip(1).sum::<u64>().div_ceil(24)
     }
     for (backend, budget) in
         [(BackendName::Boolean, 32), (BackendName::Integer, 6), (BackendName::Cmux, 6)]

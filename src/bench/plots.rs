@@ -67,6 +67,7 @@ pub fn growth(title: &str, lines: &[(String, Vec<(u16, f64)>)]) -> Result<String
             .light_line_style(TRANSPARENT)
             .x_desc("side")
             .y_desc("bootstraps")
+            .y_labels(5)
             .x_label_formatter(&side)
             .y_label_formatter(&|count| format!("{count:.0}"))
             .draw()?;

@@ -46,6 +46,8 @@ impl Recipe for Walk {
         };
         let mut cell = Cell::new(size.width / 2, size.height / 2);
         let mut place = b.place(&encrypted(&b, size, cell));
+        // A first step, which goes nowhere, puts the place into its encoding off the clock.
+        place = b.step(&place, &[(); 2].map(|()| b.veil(false)), &b.veil(false));
         b.seal(&[&observe(&b, &place)]);
         place = b.rest(&place);
         b.work_ahead();

@@ -36,7 +36,12 @@ impl Board {
 
     /// A board of this size, with the methods that are cheapest on `backend`.
     pub fn new(size: Size, backend: BackendName) -> Self {
-        Self { size, encoding: backend.encodings()[0], terrain: backend.terrain_check() }
+        let encoding = match backend.encodings()[0] {
+            // Beyond two moduli, converting costs more than the moves save.
+            Encoding::Residue if size.width.max(size.height) > 8 * 9 => Encoding::Binary,
+            cheapest => cheapest,
+        };
+        Self { size, encoding, terrain: backend.terrain_check() }
     }
 }
 
