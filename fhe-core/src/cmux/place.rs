@@ -25,24 +25,37 @@ pub struct Scale {
     pub low_bits: u32,
 }
 
-/// A polynomial's name, its scale, and the last hop that it was turned by.
-type Recipe = ((Option<u128>, u16, bool), Scale, Option<u64>);
+impl Scale {
+    /// The scale that carries the front coefficient out to a place.
+    pub fn reversed(self) -> Self {
+        Self { strides: self.strides.map(|stride| -stride), ..self }
+    }
+}
+
+/// A polynomial's name, its scale, how far it was turned by a reader, and how far back by a mark.
+type Recipe = ((Option<u128>, u16, bool), Scale, u64, Option<u64>);
 
 /// The rotations made this turn and last turn. A polynomial that has not changed since then
-/// needs only the newest hop.
+/// needs only the newest hops.
 type Memo = [FxHashMap<Recipe, Wire>; 2];
 
 #[derive(Clone)]
 pub struct Place {
     pub(super) base: Arc<Coded<CmuxLogic>>,
+    serial: u64,
     log: Vec<Hop>,
     /// Shared by all places with this base.
     memo: Arc<Mutex<Memo>>,
 }
 
 impl Place {
-    pub(super) fn at(base: Coded<CmuxLogic>) -> Self {
-        Self { base: Arc::new(base), log: Vec::new(), memo: Arc::default() }
+    pub(super) fn at(l: &CmuxLogic, base: Coded<CmuxLogic>) -> Self {
+        Self {
+            base: Arc::new(base),
+            serial: l.graph().serial(),
+            log: Vec::new(),
+            memo: Arc::default(),
+        }
     }
 
     pub(super) fn log_len(&self) -> usize {
@@ -92,31 +105,57 @@ impl Place {
         }
     }
 
+    /// A number for this place as it was after `hops` of its log.
+    fn after(&self, hops: usize) -> u64 {
+        hops.checked_sub(1).map_or(self.serial, |last| self.log[last].serial)
+    }
+
+    fn turn_by_base(&self, l: &CmuxLogic, poly: &Wire, scale: Scale) -> Wire {
+        let [low, _] = self.base_bits(l, scale.low_bits);
+        let axes = low.iter().zip(scale.strides).filter(|&(_, stride)| stride != 0);
+        l.rotate_by(
+            poly,
+            axes.flat_map(|(bits, stride)| bits.iter().zip((0..).map(move |bit| stride << bit))),
+        )
+    }
+
+    fn turn_by_log(&self, l: &CmuxLogic, poly: Wire, scale: Scale, from: usize) -> Wire {
+        self.log[from..].iter().fold(poly, |poly, hop| hop.apply(l, &poly, scale.strides))
+    }
+
     /// `poly` with this place's coefficient brought to the front.
     pub(super) fn centre(&self, l: &CmuxLogic, poly: &Wire, scale: Scale) -> Wire {
-        let recipe = |hops: usize| {
-            (poly.name(), scale, hops.checked_sub(1).map(|last| self.log[last].serial))
+        self.relate(l, poly, scale, None)
+    }
+
+    /// The same, with `poly` first carried out to `mark`. Rotations commute, so last turn's
+    /// result needs only the newest hops of both.
+    pub(super) fn relate(
+        &self,
+        l: &CmuxLogic,
+        poly: &Wire,
+        scale: Scale,
+        mark: Option<&Self>,
+    ) -> Wire {
+        let recipe = |[own, marks]: [usize; 2]| {
+            (poly.name(), scale, self.after(own), mark.map(|mark| mark.after(marks)))
         };
-        let recall = |hops: usize| {
+        let recall = |hops| {
             Some((hops, self.memo().iter().find_map(|turn| turn.get(&recipe(hops)).cloned())?))
         };
-        let (done, start) = (0..=self.log.len()).rev().find_map(recall).unwrap_or_else(|| {
-            let [low, _] = self.base_bits(l, scale.low_bits);
-            let axes = low.iter().zip(scale.strides).filter(|&(_, stride)| stride != 0);
-            (
-                0,
-                l.rotate_by(
-                    poly,
-                    axes.flat_map(|(bits, stride)| {
-                        bits.iter().zip((0..).map(move |bit| stride << bit))
-                    }),
-                ),
-            )
+        let all @ [own, marks] = [self.log.len(), mark.map_or(0, Self::log_len)];
+        let mut earlier =
+            (0..=own).rev().flat_map(|own| (0..=marks).rev().map(move |marks| [own, marks]));
+        let (done, start) = earlier.find_map(recall).unwrap_or_else(|| {
+            let carried =
+                mark.map_or_else(|| poly.clone(), |mark| mark.centre(l, poly, scale.reversed()));
+            ([0, marks], self.turn_by_base(l, &carried, scale))
         });
-        let turned = self.log[done..]
+        let turned = self.turn_by_log(l, start.clone(), scale, done[0]);
+        let turned = mark
             .iter()
-            .fold(start.clone(), |poly, hop| hop.apply(l, &poly, scale.strides));
-        self.memo()[0].extend([(recipe(done), start), (recipe(self.log.len()), turned.clone())]);
+            .fold(turned, |poly, mark| mark.turn_by_log(l, poly, scale.reversed(), done[1]));
+        self.memo()[0].extend([(recipe(done), start), (recipe(all), turned.clone())]);
         turned
     }
 }

@@ -1,6 +1,8 @@
 //! Space by rotation: a layer is a few polynomials, and turning one to a reader's place lays
 //! its whole window at fixed coefficients, whatever stands in it.
 
+use std::sync::OnceLock;
+
 use super::layout::Layout;
 use super::logic::CmuxLogic;
 use super::noise::Noise;
@@ -15,8 +17,10 @@ type Cmux = Circuit<CmuxLogic>;
 pub struct Rotation {
     board: Board,
     layout: Layout,
+    /// A 1 at the origin.
+    dot: Pattern,
     /// 1 on the board.
-    extent: std::sync::OnceLock<Field>,
+    extent: OnceLock<Field>,
     /// For each axis, the eight bits of every coordinate in a row.
     rulers: [Pattern; 2],
 }
@@ -48,11 +52,9 @@ impl Rotation {
         }
     }
 
-    /// `shape` at the mark's cell, counted from the reader's tile; nothing if the tiles do not touch.
-    fn footprint(&self, l: &CmuxLogic, shape: &Wire, mark: &Place, reader: &Place) -> Wire {
-        let (low_bits, strides) = (self.layout.layer_bits, self.layout.strides());
-        let mut footprint =
-            mark.centre(l, shape, Scale { strides: strides.map(|stride| -stride), low_bits });
+    /// `poly` carried from the mark's tile to the reader's; nothing if the tiles do not touch.
+    fn across_tiles(&self, l: &CmuxLogic, poly: Wire, mark: &Place, reader: &Place) -> Wire {
+        let (Scale { strides, low_bits }, mut footprint) = (self.layer_scale(), poly);
         let ([_, own], [_, readers]) = (mark.base_bits(l, low_bits), reader.base_bits(l, low_bits));
         for axis in 0..2 {
             // The result if the bits that are still to come differ by -1, 0 or 1.
@@ -74,24 +76,32 @@ impl Rotation {
         footprint
     }
 
+    /// `shape` around one mark, centred on the reader.
+    fn seen_from(&self, l: &CmuxLogic, shape: &Pattern, mark: &Place, reader: &Place) -> Wire {
+        let shape = self.across_tiles(l, l.graph().pattern(shape), mark, reader);
+        reader.relate(l, &shape, self.layer_scale(), Some(mark))
+    }
+
     /// Each bit of the marks' values as a polynomial centred on the reader. The marks are split
     /// into as many groups as it takes to keep the noise of each sum safe.
     fn planes(&self, l: &CmuxLogic, layer: &[Mark<Cmux>], reader: &Place) -> Vec<Vec<Wire>> {
         let (graph, nothing) = (l.graph(), Wire::default());
-        let (scale, dot) = (self.layer_scale(), graph.pattern(&Pattern::ones([0])));
+        let times_value = |mark: &Mark<Cmux>, footprint: &Wire| -> Vec<Wire> {
+            let footprint = l.condition(&mark.present).choose(graph, footprint, &nothing);
+            mark.value
+                .iter()
+                .map(|bit| l.selector(bit).choose(graph, &footprint, &nothing))
+                .collect()
+        };
+        if let [only] = layer {
+            return vec![times_value(only, &self.seen_from(l, &self.dot, &only.at, reader))];
+        }
+        let (scale, dot) = (self.layer_scale(), graph.pattern(&self.dot));
         let reading = reader.centre(l, &dot, scale).noise();
         let mut groups: Vec<Vec<Wire>> = vec![Vec::new()];
         for mark in standing(l, layer) {
-            let footprint = l.condition(&mark.present).choose(
-                graph,
-                &self.footprint(l, &dot, &mark.at, reader),
-                &nothing,
-            );
-            let own: Vec<Wire> = mark
-                .value
-                .iter()
-                .map(|bit| l.selector(bit).choose(graph, &footprint, &nothing))
-                .collect();
+            let footprint = mark.at.centre(l, &dot, scale.reversed());
+            let own = times_value(mark, &self.across_tiles(l, footprint, &mark.at, reader));
             let group = groups.last_mut().expect("there is always a group");
             let plane = |bit: usize| {
                 graph.sum(
@@ -126,13 +136,14 @@ impl Space<CmuxLogic> for Rotation {
         Self {
             board,
             layout: Layout::new(board.size),
+            dot: Pattern::ones([0]),
             extent: Default::default(),
             rulers: board.size.sides().map(ruler),
         }
     }
 
     fn place(&self, l: &CmuxLogic, coordinates: &[Vec<Wire>; 2]) -> Place {
-        Place::at(Coded::new(l, self.board, coordinates))
+        Place::at(l, Coded::new(l, self.board, coordinates))
     }
 
     fn axes(&self, l: &CmuxLogic, place: &Place) -> Axes<CmuxLogic> {
@@ -160,7 +171,7 @@ impl Space<CmuxLogic> for Rotation {
             Encoding::Exponent => self.with_room(l, place).with_hop(l, heading, go),
             _ => {
                 l.prepare(go);
-                Place::at(place.base.step(l, heading, go))
+                Place::at(l, place.base.step(l, heading, go))
             }
         }
     }
@@ -200,7 +211,7 @@ impl Space<CmuxLogic> for Rotation {
     /// Summing a window's cells would sum their noise; a mark as large as the window does not.
     fn near(&self, l: &CmuxLogic, a: &Place, b: &Place, radius: u8) -> Option<Wire> {
         let square = Pattern::ones(offsets(radius).map(|offset| self.layout.coefficient(offset)));
-        Some(b.centre(l, &self.footprint(l, &l.graph().pattern(&square), a, b), self.layer_scale()))
+        Some(self.seen_from(l, &square, a, b))
     }
 
     /// A pane for each cell and group.

@@ -120,7 +120,7 @@ impl<B: Backend> Draw<B> {
             [0..column_bits, column_bits..column_bits + row_bits]
                 .map(|bits| b.pack(bits.map(|bit| b.bit_of(&cell, bit))))
         });
-        let cells = scenario.written_cells().map(|at| {
+        let cells = scenario.starts().map(|at| {
             at.map(&written).or_else(|| drawn.next()).expect("one draw for each missing cell")
         });
         let pairing = match self.lottery.winners() {
@@ -130,14 +130,5 @@ impl<B: Backend> Draw<B> {
             _ => (1..=2 * scenario.portals.len() as u32).map(|end| b.word(end)).collect(),
         };
         Placement { cells: cells.collect(), pairing }
-    }
-}
-
-impl Scenario {
-    /// The `at` of the frogs, the monsters and the items.
-    fn written_cells(&self) -> impl Iterator<Item = Option<Cell>> {
-        let (frogs, monsters) =
-            (self.frogs.iter().map(|frog| frog.at), self.monsters.iter().map(|monster| monster.at));
-        frogs.chain(monsters).chain(self.items.iter().map(|item| item.at))
     }
 }
