@@ -183,15 +183,21 @@ async fn feed(
     mut commands: UnboundedReceiver<Command>,
     inbox: &mut mpsc::Receiver<Traffic>,
 ) -> Result<()> {
+    let mut has_met_host = false;
     while !narrator.dismissed.get() {
         let farewell = narrator.ending.borrow().as_ref().map(|(_, since)| *since + FAREWELL);
         tokio::select! {
             Some(traffic) = inbox.recv() => match traffic {
-                Traffic::Connected(outbox) => narrator.connected(outbox, &guest.hello()),
+                Traffic::Connected(outbox) => {
+                    has_met_host = true;
+                    narrator.connected(outbox, &guest.hello());
+                }
                 Traffic::Message(message) => guest.handle(&message)?,
                 Traffic::Lost(reason) => narrator.lost(&reason),
                 // The host has finished, and its address is another's by now.
                 Traffic::Rejected(_) if farewell.is_some() => break,
+                // A refusal is not authenticated, so it may not end a match that is under way.
+                Traffic::Rejected(reason) if has_met_host => narrator.lost(&reason),
                 Traffic::Rejected(error) => return Err(error),
             },
             command = commands.recv() => match command {

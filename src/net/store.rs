@@ -1,7 +1,7 @@
 //! A state folder: one `redb` file that only its owner can read, used by one process at a time.
 
 use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
-use std::io::{self, ErrorKind};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
@@ -38,6 +38,7 @@ fn row(key: Key) -> Row {
         Key::Mail(seat, round) => (7, seat as u8, round),
         Key::Choice(round) => (8, 0, round),
         Key::Sealed(round) => (9, 0, round),
+        Key::Leaving => (10, 0, 0),
     }
 }
 
@@ -65,7 +66,12 @@ impl Folder {
             #[cfg(unix)]
             std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
             folder.recursive(true).create(path)?;
-            let lock = private_file(&path.join("lock"))?;
+            #[cfg(unix)]
+            ensure!(
+                std::os::unix::fs::MetadataExt::mode(&path.metadata()?) & 0o002 == 0,
+                "anybody can write to it, and it will hold secrets"
+            );
+            let lock = private_file().create(true).open(path.join("lock"))?;
             match lock.try_lock() {
                 Err(TryLockError::WouldBlock) => bail!("another frog process is using it"),
                 result => result?,
@@ -109,12 +115,9 @@ impl Store for Folder {
             changes.iter().try_for_each(|&(key, record)| put(table, row(key), record))
         };
         write(&self.database, apply).map_err(classify)?;
-        // Damage to the last commit can look like a crash during it, and undo it. A round can be
-        // fetched again, but a forgotten choice might be made differently, so it is never last.
-        if changes.iter().any(|(key, _)| matches!(key, Key::Choice(_))) {
-            write(&self.database, |_| Ok(())).map_err(classify)?;
-        }
-        Ok(())
+        // Damage to the last commit can look like a crash during it, and undo it. Whatever is
+        // forgotten might then come again differently, and a pad or table be used twice.
+        write(&self.database, |_| Ok(())).map_err(classify)
     }
 
     fn rounds(&self) -> Result<u64, StoreError> {
@@ -166,8 +169,10 @@ fn build(
 ) -> Result<(), StoreError> {
     let new = folder.join(NEW_FILE);
     let build = || {
-        private_file(&new)?.set_len(0)?;
-        let database = Builder::new().set_cache_size(CACHE).create(&new)?;
+        // A file that is there already may have another owner or mode.
+        fs::remove_file(&new).ok();
+        let file = private_file().create_new(true).open(&new)?;
+        let database = Builder::new().set_cache_size(CACHE).create_file(file)?;
         write(&database, |table| {
             put(table, VERSION_ROW, Some(VERSION.as_bytes()))?;
             fill(table)
@@ -187,11 +192,12 @@ fn open_checked(folder: &Path) -> Result<Database, StoreError> {
     builder.open(folder.join(FILE)).map_err(|error| classify(error.into()))
 }
 
-fn private_file(path: &Path) -> io::Result<File> {
+fn private_file() -> OpenOptions {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create(true).truncate(false).open(path)
+    options.read(true).write(true);
+    options
 }
 
 /// Tells a file that holds the wrong bytes from a disk that fails.
@@ -243,6 +249,22 @@ mod tests {
             let cost = written() - before;
             assert!(cost < 3 * record.len() + (256 << 10), "round {round} wrote {cost} bytes");
         }
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn secrets_never_go_into_a_file_or_folder_that_others_prepared() {
+        use std::os::unix::fs::PermissionsExt;
+        let path = tempfile::tempdir().unwrap();
+        let planted = path.path().join(NEW_FILE);
+        fs::write(&planted, "").unwrap();
+        fs::set_permissions(&planted, PermissionsExt::from_mode(0o666)).unwrap();
+        drop(Folder::open(path.path()).unwrap());
+        assert_eq!(path.path().join(FILE).metadata().unwrap().permissions().mode() & 0o777, 0o600);
+
+        fs::set_permissions(path.path(), PermissionsExt::from_mode(0o777)).unwrap();
+        let error = Folder::open(path.path()).err().unwrap();
+        assert!(format!("{error:#}").contains("anybody can write"));
     }
 
     #[test]

@@ -26,9 +26,9 @@ use super::{Invite, VERSION};
 pub(super) const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 /// The time that a side which is done waits for the other to have read everything.
 pub(super) const CLOSING_TIME: Duration = Duration::from_secs(2);
-const HEARTBEAT: Duration = Duration::from_secs(5);
-/// A connection that is silent for this long is lost.
-const SILENCE: Duration = Duration::from_secs(20);
+const HEARTBEAT: Duration = Duration::from_secs(2);
+/// A connection that is silent for this long is lost. A turn's timer runs until then.
+const SILENCE: Duration = Duration::from_secs(8);
 /// The heartbeats and pings that may come beyond one a second.
 const SPARE_HEARTBEATS: u64 = 32;
 /// The messages that may wait for a peer that does not read.

@@ -55,13 +55,13 @@ impl<P: Party, S: Store> Guest<P, S> {
             }
         };
         let mut guest = Self {
+            wants_to_leave: store.get(Key::Leaving)?.is_some(),
             store,
             emit: Box::new(emit),
             ticket,
             secret: identity.secret,
             trusts_host: identity.trusts_host,
             member: None,
-            wants_to_leave: false,
             ended: false,
         };
         if let Some(scenario) = guest.store.load::<String>(Key::Scenario)? {
@@ -93,7 +93,9 @@ impl<P: Party, S: Store> Guest<P, S> {
 
     /// Leaves in place of the next move.
     pub fn leave(&mut self) -> Result<(), Error> {
-        self.wants_to_leave = true;
+        if !std::mem::replace(&mut self.wants_to_leave, true) {
+            self.store.save(Key::Leaving, &true)?;
+        }
         if self.open_turn().is_some() { self.choose(Choice::Leave) } else { Ok(()) }
     }
 
@@ -183,8 +185,7 @@ impl<P: Party, S: Store> Guest<P, S> {
         let round = self.member().round;
         if self.open_turn().is_some() {
             self.member().party.prepare();
-            let choice = self.store.load(Key::Choice(round))?;
-            self.wants_to_leave |= choice == Some(Choice::Leave);
+            let choice: Option<Choice> = self.store.load(Key::Choice(round))?;
             choice.map_or(Ok(()), |choice| self.member().choose(choice))
         } else if self.awaits_sealed() {
             let Some(ciphertexts) = self.store.get(Key::Sealed(round))? else { return Ok(()) };

@@ -294,7 +294,7 @@ impl<J: Judge, S: Store> Host<J, S> {
 
     /// Whether a seat needs the host's ciphertexts.
     fn is_trusted(&self) -> bool {
-        self.seats.iter().any(|seat| seat.trusts_host)
+        self.playing().into_iter().any(|seat| self.seats[seat].trusts_host)
     }
 
     fn is_playing(&self, seat: usize) -> bool {

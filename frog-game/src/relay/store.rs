@@ -22,6 +22,8 @@ pub enum Key {
     Mail(usize, u64),
     /// What a guest chose in a round.
     Choice(u64),
+    /// That a guest wants to leave.
+    Leaving,
     /// The ciphertexts that a guest took on trust in a round.
     Sealed(u64),
     /// A guest's report of a turn, in JSON.
