@@ -171,8 +171,8 @@ fn build(
     let build = || {
         // A file that is there already may have another owner or mode.
         fs::remove_file(&new).ok();
-        let file = private_file().create_new(true).open(&new)?;
-        let database = Builder::new().set_cache_size(CACHE).create_file(file)?;
+        private_file().create_new(true).open(&new)?;
+        let database = Builder::new().set_cache_size(CACHE).create(&new)?;
         write(&database, |table| {
             put(table, VERSION_ROW, Some(VERSION.as_bytes()))?;
             fill(table)
@@ -196,7 +196,7 @@ fn private_file() -> OpenOptions {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.read(true).write(true);
+    options.write(true);
     options
 }
 
