@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use fhe_core::{
-    BackendName, Board, Boolean, Clear, Cmux, Cost, Encoding, Integer, Progress, TerrainCheck,
+    BackendName, Board, Boolean, BooleanKey, Clear, Cmux, Cost, Encoding, Integer, IntegerKey,
+    Progress, TerrainCheck,
 };
-use fhe_core::{BooleanKey, IntegerKey};
 use keygen::{Circle, KeySet, Share};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
