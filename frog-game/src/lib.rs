@@ -29,6 +29,7 @@ mod local;
 pub mod moves;
 pub mod online;
 mod paths;
+mod predict;
 pub mod relay;
 mod rules;
 pub mod scenario;
@@ -39,8 +40,9 @@ mod world;
 
 pub use check::{Check, Prediction, Warning};
 pub use error::Error;
-pub use local::{Local, Options, predict};
+pub use local::{Local, Options};
 pub use moves::Move;
+pub use predict::predict;
 pub use scenario::Scenario;
 pub use text::{FileError, MAX_FILE_BYTES, printable, read as read_text};
 pub use view::{Event, EventKind, Ledger, Report, Seen, Stats, View};
