@@ -69,7 +69,7 @@ test("a level is painted, checked, undone, play-tested and saved", async (t) => 
   await shows(page, "#verdict", /✕ Line \d+: .*water/);
   assert(await page.locator("#play").isDisabled());
   await page.keyboard.press("Control+z");
-  await shows(page, "#verdict", "valid");
+  await shows(page, "#verdict", /^[^✕]*valid/);
 
   await use("Monster", [1, 3]);
   await page.locator("#thing-hp").fill("9");
@@ -98,7 +98,7 @@ test("a file that is not TOML opens as text, and is mended there", async (t) => 
   await shows(page, "#verdict", "✕ Line 1");
   await page.locator("#source").fill(LEVEL);
   await page.keyboard.press("Control+s");
-  await shows(page, "#verdict", "valid");
+  await shows(page, "#verdict", /^[^✕]*valid/);
   await shows(page, "#state", /^saved$/);
   assert.equal(readFileSync(path, "utf8"), LEVEL);
 });
