@@ -83,25 +83,13 @@ impl Local {
             (backend, Some(_)) => return Err(Error::KeyBackend(backend)),
             (BackendName::Boolean, None) => {
                 let (key, secret) = BooleanKey::generate();
-                (
-                    Some(dealt(secret)?),
-                    Box::new(Game::new(
-                        Boolean::new(key.into(), board).reporting_to(progress),
-                        scenario,
-                        seed,
-                    )),
-                )
+                let b = Boolean::new(key.into(), board).reporting_to(progress);
+                (Some(dealt(secret)?), Box::new(Game::new(b, scenario, seed)))
             }
             (BackendName::Integer, None) => {
                 let (key, secret) = IntegerKey::generate();
-                (
-                    Some(dealt(secret)?),
-                    Box::new(Game::new(
-                        Integer::new(key.into(), board).reporting_to(progress),
-                        scenario,
-                        seed,
-                    )),
-                )
+                let b = Integer::new(key.into(), board).reporting_to(progress);
+                (Some(dealt(secret)?), Box::new(Game::new(b, scenario, seed)))
             }
             (BackendName::Clear, None) => {
                 (None, Box::new(Game::new(Clear(board.size), scenario, seed)))

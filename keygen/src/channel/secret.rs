@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use rand::TryRng;
-use rand::rngs::SysRng;
 use serde::{Deserialize, Serialize};
 use snow::params::DHChoice;
 use snow::resolvers::{CryptoResolver, DefaultResolver};
 use snow::types::Dh;
 use zeroize::ZeroizeOnDrop;
+
+use crate::Seed;
 
 /// An X25519 public key.
 pub type PublicKey = [u8; 32];
@@ -20,9 +20,7 @@ pub struct Secret(pub(super) [u8; 32]);
 impl Secret {
     /// A new secret from the operating system.
     pub fn fresh() -> Self {
-        let mut secret = Self([0; 32]);
-        SysRng.try_fill_bytes(&mut secret.0).expect("the operating system has randomness");
-        secret
+        Self(Seed::fresh().0)
     }
 
     /// Bytes for one `purpose`, which tell nothing of the secret or of those for another.
