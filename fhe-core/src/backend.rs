@@ -150,6 +150,12 @@ pub trait Backend {
         self.pack((0..width).map(|index| self.bit_of(word, index)))
     }
 
+    /// The same number, for one that is known to be at most `largest`. Use it on state that sums
+    /// change turn after turn, which would otherwise grow wider.
+    fn narrow(&self, word: &Self::Word, largest: u32) -> Self::Word {
+        self.truncate(word, width_of(largest))
+    }
+
     /// The low `width` bits of each word side by side, the first word lowest.
     fn join<'a>(&self, parts: impl IntoIterator<Item = (&'a Self::Word, u32)>) -> Self::Word
     where

@@ -54,9 +54,11 @@ fn run_program<B: Engine>(b: &B, seed: u64) -> Vec<u32> {
     for _ in 0..150 {
         let [x, y, z] = [(); 3].map(|()| pool[pool.len() - rng.random_range(1..=8)].clone());
         let [p, q, r] = [&x, &y, &z].map(|word| b.bit_of(word, rng.random_range(0..3)));
-        let result = match rng.random_range(0..10) {
+        let result = match rng.random_range(0..12) {
             0 | 1 => b.saturate(&b.add(&x, &y), rng.random_range(4..10)),
             2 => b.subtract(&x, &y),
+            9 => b.narrow(&b.subtract(&b.saturate(&x, 6), &b.when(&p, &b.word(3))), 63),
+            10 => b.add(&b.when(&p, &b.saturate(&x, 7)), &b.subtract(&y, &b.saturate(&z, 2))),
             3 => b.pack([
                 b.at_most(&x, &y),
                 b.equal(&x, &z),
@@ -203,12 +205,25 @@ fn crowd<B: Engine>(b: &B, size: Size, centre: Cell, count: usize, seed: u64) ->
             present: b.veil(rng.random_ratio(7, 8)),
             value: b.veil_word(value, 8),
         };
-        let layer: Vec<_> = places.iter().zip(1..).map(mark).collect();
+        let layer: Vec<Mark<B>> = places.iter().zip(1..).map(mark).collect();
         let radius = rng.random_range(1..=MAX_RADIUS);
-        let light = Light {
-            radius,
-            lit: offsets(radius).map(|_| b.veil(rng.random_ratio(3, 4))).collect(),
-        };
+        // Light that is even, that can choose, and that is plain data.
+        let (even, kind) = (b.veil(rng.random_ratio(7, 8)), rng.random_range(0..3));
+        let lit = offsets(radius).map(|_| match kind {
+            0 => even.clone(),
+            1 => b.unmask(&b.veil(false), rng.random_ratio(3, 4)),
+            _ => b.veil(rng.random_ratio(3, 4)),
+        });
+        let light = Light { radius, lit: lit.collect() };
+        let noticed = layer.iter().map(|mark| {
+            let mark =
+                Mark { at: mark.at.clone(), present: mark.present.clone(), value: b.word(1) };
+            b.pack([b.notices(&mark, &places[0], &light)])
+        });
+        seen.push(open(b, &noticed.take(12).collect::<Vec<_>>()));
+        let [[x, y], [other_x, other_y]] = [0, 1].map(|index| b.coordinates(&places[index]));
+        let leads = b.at_most(&b.add(&x, &other_y), &b.add(&y, &other_x));
+        seen.push(open(b, &[b.pack([leads]), b.subtract(&x, &other_x), b.add(&y, &other_y)]));
         let target = b.aim(&places[0], &heading(b, *Direction::ALL.choose(&mut rng).unwrap()));
         seen.push(open(
             b,
@@ -242,7 +257,7 @@ fn layers_agree_with_clear_across_tiles_and_at_edges() {
     for (seed, (width, height, x, y, count)) in (0..).zip(boards) {
         let (size, centre) = (Size::new(width, height), Cell::new(x, y));
         let expected = crowd(&Clear(size), size, centre, count, seed);
-        assert!(expected.len() > 16, "something is seen on {size:?}");
+        assert!(expected.len() > 3 * 16, "something is seen on {size:?}");
         for backend in BackendName::ENCRYPTED {
             let board = Board::new(size, backend);
             assert_eq!(
@@ -275,6 +290,31 @@ fn the_bottom_row_of_a_small_board_costs_two_ands() {
         bootstraps(b, &cell, || assert_eq!(open(b, &[b.read(&row, &b.place(&cell))]), [1])),
         2
     );
+}
+
+#[test]
+fn on_cmux_sums_and_light_take_no_bootstraps_beyond_those_of_their_inputs() {
+    let b = &Cmux::rehearsal(Board::new(Size::new(16, 16), BackendName::Cmux));
+    let ready = |value: u32, width| {
+        b.pack((0..width).map(|place| b.unmask(&b.veil(false), value >> place & 1 == 1)))
+    };
+    let inputs @ [x, y, z] = &[ready(200, 8), ready(100, 8), ready(9, 4)];
+    let sums = || {
+        let sum = b.add(&b.add(x, y), z);
+        assert_eq!(open(b, &[b.subtract(&sum, y), b.pack([b.at_most(&sum, x)])]), [209, 0]);
+    };
+    assert_eq!(bootstraps(b, inputs, sums), 0);
+
+    let cells = [ready(3, 4), ready(5, 4), ready(4, 4)];
+    let [centre, mark] = [0, 2].map(|x| b.place(&[cells[x].clone(), cells[1].clone()]));
+    let light = Light { radius: 1, lit: offsets(1).map(|[dx, _]| b.veil(dx == 1)).collect() };
+    let look = || {
+        let panes =
+            b.window(&[Mark { at: mark, present: b.bit(true), value: b.word(3) }], &centre, &light);
+        let values: Vec<_> = panes.into_iter().map(|pane| pane.value).collect();
+        assert_eq!(open(b, &values), [0, 0, 0, 0, 0, 3, 0, 0, 0]);
+    };
+    assert_eq!(bootstraps(b, &cells, look), 0);
 }
 
 #[test]

@@ -1,12 +1,12 @@
 //! The public geometry of sight.
 
-use fhe_core::{Cell, Direction, Offset, offsets};
+use fhe_core::{Cell, Direction, Field, Offset, offsets};
 
 use crate::Scenario;
 use crate::scenario::{Sight, Terrain};
 
 /// The third cells whose inside the line from the origin to `target` crosses.
-pub(crate) fn crossed(target: Offset) -> impl Iterator<Item = Offset> {
+fn crossed(target: Offset) -> impl Iterator<Item = Offset> {
     let [tx, ty] = target;
     let cells =
         (ty.min(0)..=ty.max(0)).flat_map(move |y| (tx.min(0)..=tx.max(0)).map(move |x| [x, y]));
@@ -22,8 +22,26 @@ pub(crate) fn in_cone([dx, dy]: Offset, facing: Direction) -> bool {
     dx * fx + dy * fy >= (dx * fy - dy * fx).abs()
 }
 
-pub(crate) fn is_rock(scenario: &Scenario, at: Cell, offset: Offset) -> bool {
+fn is_rock(scenario: &Scenario, at: Cell, offset: Offset) -> bool {
     scenario.map.size().shift(at, offset).is_some_and(|cell| scenario.map.at(cell) == Terrain::Rock)
+}
+
+/// For each cell, a bit for each of [`offsets`] that rock shades from it, 32 to a field.
+/// Square sight has no shade.
+pub(crate) fn shade(scenario: &Scenario) -> Vec<Field> {
+    let targets = offsets(scenario.radius).filter(|_| scenario.sight != Sight::Square);
+    let lines: Vec<Vec<Offset>> = targets.map(|target| crossed(target).collect()).collect();
+    let field = |lines: &[Vec<Offset>]| {
+        let (size, mut shade) = (scenario.map.size(), vec![0; scenario.map.size().area()]);
+        for rock in size.cells().filter(|&cell| scenario.map.at(cell) == Terrain::Rock) {
+            for (line, bit) in lines.iter().zip(0..) {
+                let viewers = line.iter().filter_map(|&[dx, dy]| size.shift(rock, [-dx, -dy]));
+                viewers.for_each(|viewer| shade[size.index(viewer)] |= 1 << bit);
+            }
+        }
+        Field::new(size, |cell| shade[size.index(cell)])
+    };
+    lines.chunks(u32::BITS as usize).map(field).collect()
 }
 
 /// The cells that a live frog lights, for screens and bots to tell empty from unseen.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Bits, Circuit, Logic};
+use super::{Circuit, Logic, Word};
 use crate::graph::Node;
 use crate::sealed::Slot;
 use crate::{Cost, Engine, Sample, Sealed};
@@ -16,14 +16,14 @@ struct Order<G> {
 }
 
 impl<L: Logic> Circuit<L> {
-    fn order(&self, words: &[Bits<L>]) -> Order<L::Gate> {
+    fn order(&self, words: &[Word<L>]) -> Order<L::Gate> {
         let mut order = Order {
             sealed: Sealed { public: vec![0; words.len()], ..Sealed::default() },
             nodes: Vec::new(),
             taps: Vec::new(),
         };
         let (mut nodes, mut taps) = (FxHashMap::default(), FxHashMap::default());
-        for (word, bits) in words.iter().enumerate() {
+        for (word, Word { bits, .. }) in words.iter().enumerate() {
             for (wire, place) in bits.iter().zip(0..) {
                 let public = self.logic.known(wire).unwrap_or_else(|| {
                     let tap = self.logic.tap(wire);
@@ -60,7 +60,7 @@ impl<L: Logic> Engine for Circuit<L> {
         self.logic.flip(&self.logic.veiled_zero(), value)
     }
 
-    fn seal(&self, parcels: &[&[Bits<L>]]) -> Vec<Sealed> {
+    fn seal(&self, parcels: &[&[Word<L>]]) -> Vec<Sealed> {
         let orders: Vec<_> = parcels.iter().map(|words| self.order(words)).collect();
         let graph = self.logic.graph();
         graph.run(orders.iter().flat_map(|order| order.nodes.iter().cloned()));

@@ -1,6 +1,6 @@
 //! What an encrypted back end must supply: gates on bits, and tables on small digits.
 
-use super::Space;
+use super::{Origin, Space};
 use crate::Table;
 use crate::backend::in_pairs;
 use crate::diagram::Diagram;
@@ -38,6 +38,8 @@ pub trait Logic: Sized + Send + 'static {
     type Wire: Clone + Send + Sync;
     /// How places and layers are computed.
     type Space: Space<Self>;
+    /// What a word remembers beyond its bits.
+    type Origin: Origin<Self>;
     /// How many bits of a coordinate one digit holds.
     const DIGIT_BITS: u32 = 1;
 

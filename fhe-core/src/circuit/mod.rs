@@ -5,12 +5,18 @@ mod digits;
 mod engine;
 mod logic;
 mod pairwise;
+mod space;
 mod terrain;
+mod word;
 
 pub(crate) use coded::{Axes, Coded};
 pub(crate) use digits::Number;
 pub(crate) use logic::{Digit, Logic, Tap, combinations};
 pub(crate) use pairwise::Pairwise;
+pub(crate) use space::{PlaceOf, Space, standing};
+pub(crate) use word::{Bits, Origin, Word};
+
+use std::cmp::Ordering;
 
 use crate::backend::in_window;
 use crate::{
@@ -45,42 +51,6 @@ impl Board {
     }
 }
 
-/// A number as its bits, lowest first, without public zeros on top.
-pub type Bits<L> = Vec<<L as Logic>::Wire>;
-
-/// How a back end keeps places, and reads fields and layers at them.
-pub trait Space<L: Logic>: Send {
-    type Place: Clone + Send;
-
-    fn new(board: Board) -> Self;
-    fn place(&self, l: &L, coordinates: &[Bits<L>; 2]) -> Self::Place;
-    /// The coordinates in binary digits.
-    fn axes(&self, l: &L, place: &Self::Place) -> Axes<L>;
-    fn on_board(&self, l: &L, place: &Self::Place) -> L::Wire;
-    fn aim(&self, l: &L, place: &Self::Place, heading: &[L::Wire; 2]) -> Self::Place;
-    fn step(&self, l: &L, place: &Self::Place, heading: &[L::Wire; 2], go: &L::Wire)
-    -> Self::Place;
-    fn rest(&self, l: &L, place: &Self::Place) -> Self::Place;
-    /// The field's value by [`TerrainCheck::Table`].
-    fn look_up(&self, l: &L, field: &Field, place: &Self::Place) -> Bits<L>;
-    fn find(&self, l: &L, layer: &[Mark<Circuit<L>>], place: &Self::Place) -> Bits<L>;
-    fn window(
-        &self,
-        l: &L,
-        layer: &[Mark<Circuit<L>>],
-        centre: &Self::Place,
-        light: &Light<Circuit<L>>,
-    ) -> Vec<Pane<Bits<L>>>;
-
-    /// Whether two places are within `radius` on both axes, if there is a quicker way than a window.
-    fn near(&self, _l: &L, _a: &Self::Place, _b: &Self::Place, _radius: u8) -> Option<L::Wire> {
-        None
-    }
-}
-
-/// The place type of a logic.
-pub type PlaceOf<L> = <<L as Logic>::Space as Space<L>>::Place;
-
 /// An encrypted back end: see [`Cmux`](crate::Cmux), [`Boolean`](crate::Boolean) and
 /// [`Integer`](crate::Integer). It holds no secret key.
 pub struct Circuit<L: Logic> {
@@ -101,13 +71,13 @@ impl<L: Logic> Circuit<L> {
     }
 
     /// The bits of `a` and `b` side by side, the shorter padded with zeros.
-    fn aligned(&self, a: &Bits<L>, b: &Bits<L>) -> impl Iterator<Item = (L::Wire, L::Wire)> {
-        (0..a.len().max(b.len()) as u32)
+    fn aligned(&self, a: &Word<L>, b: &Word<L>) -> impl Iterator<Item = (L::Wire, L::Wire)> {
+        (0..a.bits.len().max(b.bits.len()) as u32)
             .map(move |index| (self.bit_of(a, index), self.bit_of(b, index)))
     }
 
     /// The low bits of `a + b`, or of `a - b`, and the carry, which then means `a >= b`.
-    fn ripple(&self, a: &Bits<L>, b: &Bits<L>, subtract: bool) -> (Bits<L>, L::Wire) {
+    fn ripple(&self, a: &Word<L>, b: &Word<L>, subtract: bool) -> (Bits<L>, L::Wire) {
         let (l, mut carry) = (&self.logic, self.bit(subtract));
         let bits = self.aligned(a, b).map(|(a, b)| {
             let sum;
@@ -117,22 +87,21 @@ impl<L: Logic> Circuit<L> {
         (bits.collect(), carry)
     }
 
-    /// `options[index]` by a tree on the bits of the index; 0 beyond the options.
-    fn select_by(&self, index: &[L::Wire], options: &[Bits<L>]) -> Bits<L> {
-        let (Some((top, rest)), false) = (index.split_last(), options.is_empty()) else {
-            return options.first().cloned().unwrap_or_default();
+    /// Option `first + index`, counting from 1, by a tree on the bits of the index; 0 if there
+    /// is none.
+    fn select_by(&self, index: &[L::Wire], first: usize, options: &[Word<L>]) -> Word<L> {
+        let Some((top, rest)) = index.split_last().filter(|_| first <= options.len()) else {
+            return options.get(first.wrapping_sub(1)).cloned().unwrap_or(Word::ZERO);
         };
-        let (low, high) = options.split_at(options.len().min(1 << rest.len()));
-        match self.logic.known(top) {
-            Some(set) => self.select_by(rest, if set { high } else { low }),
-            None => self.select(top, &self.select_by(rest, high), &self.select_by(rest, low)),
-        }
+        let half =
+            |high: bool| self.select_by(rest, first + (usize::from(high) << rest.len()), options);
+        self.logic.known(top).map_or_else(|| self.select(top, &half(true), &half(false)), half)
     }
 }
 
 impl<L: Logic> Backend for Circuit<L> {
     type Bit = L::Wire;
-    type Word = Bits<L>;
+    type Word = Word<L>;
     type Place = PlaceOf<L>;
 
     fn bit(&self, value: bool) -> L::Wire {
@@ -159,77 +128,106 @@ impl<L: Logic> Backend for Circuit<L> {
         self.logic.one_of(bits)
     }
 
-    fn word(&self, value: u32) -> Bits<L> {
-        constant(&self.logic, value)
+    fn word(&self, value: u32) -> Word<L> {
+        Word::constant(&self.logic, value)
     }
 
-    fn pack(&self, bits: impl IntoIterator<Item = L::Wire>) -> Bits<L> {
-        let mut word: Bits<L> = bits.into_iter().take(u32::BITS as usize).collect();
-        while word.pop_if(|top| self.logic.known(top) == Some(false)).is_some() {}
-        word
+    fn pack(&self, bits: impl IntoIterator<Item = L::Wire>) -> Word<L> {
+        Word::new(&self.logic, bits)
     }
 
-    fn bit_of(&self, word: &Bits<L>, index: u32) -> L::Wire {
-        word.get(index as usize).cloned().unwrap_or_else(|| self.bit(false))
+    fn bit_of(&self, word: &Word<L>, index: u32) -> L::Wire {
+        word.bits.get(index as usize).cloned().unwrap_or_else(|| self.bit(false))
     }
 
-    fn add(&self, a: &Bits<L>, b: &Bits<L>) -> Bits<L> {
-        let (sum, carry) = self.ripple(a, b, false);
-        self.pack(sum.into_iter().chain([carry]))
-    }
-
-    fn subtract(&self, a: &Bits<L>, b: &Bits<L>) -> Bits<L> {
-        let (mut difference, enough) = self.ripple(a, b, true);
-        difference.truncate(a.len());
-        self.when(&enough, &difference)
-    }
-
-    fn saturate(&self, word: &Bits<L>, width: u32) -> Bits<L> {
-        let (low, high) = word.split_at(word.len().min(width as usize));
-        let overflow = self.any(high.iter().cloned());
-        self.pack(low.iter().map(|bit| self.or(&overflow, bit)))
-    }
-
-    fn at_most(&self, a: &Bits<L>, b: &Bits<L>) -> L::Wire {
-        self.ripple(b, a, true).1
-    }
-
-    fn equal(&self, a: &Bits<L>, b: &Bits<L>) -> L::Wire {
-        self.all(self.aligned(a, b).map(|(a, b)| self.not(&self.xor(&a, &b))))
-    }
-
-    fn select(&self, condition: &L::Wire, then: &Bits<L>, otherwise: &Bits<L>) -> Bits<L> {
-        self.pack(
-            self.aligned(then, otherwise)
-                .map(|(then, otherwise)| self.choose(condition, &then, &otherwise)),
-        )
-    }
-
-    fn pick(&self, number: &Bits<L>, options: &[Bits<L>]) -> Bits<L> {
-        if options.iter().any(|option| !option.is_empty()) {
-            number.iter().for_each(|bit| self.logic.prepare(bit));
+    fn add(&self, a: &Word<L>, b: &Word<L>) -> Word<L> {
+        if a.bits.is_empty() || b.bits.is_empty() {
+            return if a.bits.is_empty() { b } else { a }.clone();
         }
-        self.select_by(number, &[&[Vec::new()], options].concat())
+        L::Origin::add(&self.logic, a, b).unwrap_or_else(|| {
+            let (sum, carry) = self.ripple(a, b, false);
+            self.pack(sum.into_iter().chain([carry]))
+        })
     }
 
-    fn look_up(&self, table: &Table, index: &Bits<L>) -> Bits<L> {
+    fn subtract(&self, a: &Word<L>, b: &Word<L>) -> Word<L> {
+        if a.bits.is_empty() || b.bits.is_empty() {
+            return a.clone();
+        }
+        L::Origin::subtract(&self.logic, a, b).unwrap_or_else(|| {
+            let (difference, enough) = self.ripple(a, b, true);
+            self.when(&enough, &self.pack(difference.into_iter().take(a.bits.len())))
+        })
+    }
+
+    fn saturate(&self, word: &Word<L>, width: u32) -> Word<L> {
+        let Some((low, high)) =
+            word.bits.split_at_checked(width as usize).filter(|(_, high)| !high.is_empty())
+        else {
+            return word.clone();
+        };
+        L::Origin::saturate(&self.logic, word, width).unwrap_or_else(|| {
+            let overflow = self.any(high.iter().cloned());
+            self.pack(low.iter().map(|bit| self.or(&overflow, bit)))
+        })
+    }
+
+    fn narrow(&self, word: &Word<L>, largest: u32) -> Word<L> {
+        Word {
+            origin: L::Origin::of_state(word, largest),
+            ..self.truncate(word, width_of(largest))
+        }
+    }
+
+    fn at_most(&self, a: &Word<L>, b: &Word<L>) -> L::Wire {
+        L::Origin::compare(&self.logic, a, b, Ordering::is_le)
+            .unwrap_or_else(|| self.ripple(b, a, true).1)
+    }
+
+    fn equal(&self, a: &Word<L>, b: &Word<L>) -> L::Wire {
+        L::Origin::compare(&self.logic, a, b, Ordering::is_eq).unwrap_or_else(|| {
+            self.all(self.aligned(a, b).map(|(a, b)| self.not(&self.xor(&a, &b))))
+        })
+    }
+
+    fn select(&self, condition: &L::Wire, then: &Word<L>, otherwise: &Word<L>) -> Word<L> {
+        let (l, pairs) = (&self.logic, || self.aligned(then, otherwise));
+        if l.known(condition) == Some(true) {
+            return then.clone();
+        }
+        if l.known(condition) == Some(false) || pairs().all(|(a, b)| l.same(&a, &b)) {
+            return otherwise.clone();
+        }
+        let bits = pairs().map(|(then, otherwise)| self.choose(condition, &then, &otherwise));
+        Word { origin: L::Origin::of_choice(condition, then, otherwise), ..self.pack(bits) }
+    }
+
+    fn pick(&self, number: &Word<L>, options: &[Word<L>]) -> Word<L> {
+        if options.iter().any(|option| !option.bits.is_empty()) {
+            number.bits.iter().for_each(|bit| self.logic.prepare(bit));
+        }
+        self.select_by(&number.bits, 0, options)
+    }
+
+    fn look_up(&self, table: &Table, index: &Word<L>) -> Word<L> {
         let low: Bits<L> = (0..table.index_width()).map(|bit| self.bit_of(index, bit)).collect();
-        let beyond = self.any(index.iter().skip(low.len()).cloned());
-        self.when(&self.not(&beyond), &self.logic.look_up(table, &low))
+        let beyond = self.any(index.bits.iter().skip(low.len()).cloned());
+        self.when(&self.not(&beyond), &self.pack(self.logic.look_up(table, &low)))
     }
 
-    fn place(&self, coordinates: &[Bits<L>; 2]) -> Self::Place {
+    fn place(&self, coordinates: &[Word<L>; 2]) -> Self::Place {
         let widths = self.board.size.widths();
-        self.space.place(
-            &self.logic,
-            &[0, 1].map(|axis| {
-                (0..widths[axis]).map(|bit| self.bit_of(&coordinates[axis], bit)).collect()
-            }),
-        )
+        let bits =
+            |axis: usize| (0..widths[axis]).map(move |bit| self.bit_of(&coordinates[axis], bit));
+        self.space.place(&self.logic, &[0, 1].map(|axis| bits(axis).collect()))
     }
 
-    fn coordinates(&self, place: &Self::Place) -> [Bits<L>; 2] {
-        self.space.axes(&self.logic, place).map(|axis| self.pack(axis.bits(&self.logic)))
+    fn coordinates(&self, place: &Self::Place) -> [Word<L>; 2] {
+        let axes = self.space.axes(&self.logic, place);
+        [0, 1].map(|axis| Word {
+            origin: self.space.origin(place, axis),
+            ..self.pack(axes[axis].bits(&self.logic))
+        })
     }
 
     fn aim(&self, place: &Self::Place, heading: &Heading<Self>) -> Self::Place {
@@ -244,7 +242,7 @@ impl<L: Logic> Backend for Circuit<L> {
         }
     }
 
-    fn jump(&self, place: &Self::Place, coordinates: &[Bits<L>; 2], go: &L::Wire) -> Self::Place {
+    fn jump(&self, place: &Self::Place, coordinates: &[Word<L>; 2], go: &L::Wire) -> Self::Place {
         if self.logic.known(go) == Some(false) {
             return place.clone();
         }
@@ -256,18 +254,18 @@ impl<L: Logic> Backend for Circuit<L> {
         self.space.rest(&self.logic, place)
     }
 
-    fn read(&self, field: &Field, place: &Self::Place) -> Bits<L> {
+    fn read(&self, field: &Field, place: &Self::Place) -> Word<L> {
         let check = match self.board.terrain {
-            _ if field.value_width() == 0 => return Vec::new(),
+            _ if field.value_width() == 0 => return Word::ZERO,
             TerrainCheck::Table => return self.pack(self.space.look_up(&self.logic, field, place)),
             TerrainCheck::Scan => terrain::scan,
             TerrainCheck::Pattern => terrain::pattern,
         };
         let value = check(&self.logic, field, &self.space.axes(&self.logic, place));
-        self.when(&self.space.on_board(&self.logic, place), &value)
+        self.when(&self.space.on_board(&self.logic, place), &self.pack(value))
     }
 
-    fn find(&self, layer: &[Mark<Self>], place: &Self::Place) -> Bits<L> {
+    fn find(&self, layer: &[Mark<Self>], place: &Self::Place) -> Word<L> {
         self.pack(self.space.find(&self.logic, layer, place))
     }
 
@@ -276,32 +274,15 @@ impl<L: Logic> Backend for Circuit<L> {
         layer: &[Mark<Self>],
         centre: &Self::Place,
         light: &Light<Self>,
-    ) -> Vec<Pane<Bits<L>>> {
+    ) -> Vec<Pane<Word<L>>> {
         assert!(light.radius <= crate::MAX_RADIUS, "no window is wider than `MAX_RADIUS`");
         self.space.window(&self.logic, layer, centre, light)
     }
 
     fn notices(&self, mark: &Mark<Self>, centre: &Self::Place, light: &Light<Self>) -> L::Wire {
-        let evenly_lit = light.lit.iter().all(|lit| self.logic.same(lit, &light.lit[0]));
-        match evenly_lit
-            .then(|| self.space.near(&self.logic, &mark.at, centre, light.radius))
-            .flatten()
-        {
-            Some(near) => self.and(&light.lit[0], &self.and(&mark.present, &near)),
+        match self.space.lights(&self.logic, &mark.at, centre, light) {
+            Some(lit) => self.and(&mark.present, &lit),
             None => in_window(self, mark, centre, light),
         }
     }
-}
-
-/// A public number as bits.
-pub fn constant<L: Logic>(l: &L, value: u32) -> Bits<L> {
-    (0..width_of(value)).map(|index| l.constant(value >> index & 1 == 1)).collect()
-}
-
-/// The marks that are not publicly absent.
-pub fn standing<'a, L: Logic>(
-    l: &'a L,
-    layer: &'a [Mark<Circuit<L>>],
-) -> impl Iterator<Item = &'a Mark<Circuit<L>>> {
-    layer.iter().filter(|mark| l.known(&mark.present) != Some(false))
 }

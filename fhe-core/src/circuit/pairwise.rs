@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Axes, Bits, Board, Circuit, Coded, Logic, Number, Space, standing, terrain};
+use super::{Axes, Bits, Board, Circuit, Coded, Logic, Number, Space, Word, standing, terrain};
 use crate::{Direction, Field, Light, Mark, Pane, width_of};
 
 pub struct Pairwise(Board);
@@ -79,7 +79,7 @@ impl<L: Logic<Space = Self>> Space<L> for Pairwise {
                 .flat_map(|(a, b)| a.agreements(l, b));
             l.all(agreements.chain([mark.present.clone(), mark.at.on_board.clone()]))
         };
-        let hits: Vec<_> = standing(l, layer).map(|mark| (hit(mark), &mark.value)).collect();
+        let hits: Vec<_> = standing(l, layer).map(|mark| (hit(mark), &mark.value.bits)).collect();
         let width = hits.iter().map(|(_, value)| value.len()).max().unwrap_or(0);
         let bit = |index: usize| {
             l.one_of(hits.iter().filter_map(|(hit, value)| Some(l.and(hit, value.get(index)?))))
@@ -94,7 +94,7 @@ impl<L: Logic<Space = Self>> Space<L> for Pairwise {
         layer: &[Mark<Circuit<L>>],
         centre: &Self::Place,
         light: &Light<Circuit<L>>,
-    ) -> Vec<Pane<Bits<L>>> {
+    ) -> Vec<Pane<Word<L>>> {
         let (radius, last) = (u32::from(light.radius), 2 * u32::from(light.radius));
         // Wide enough that no mark wraps around into the square.
         let widths =
@@ -129,8 +129,8 @@ impl<L: Logic<Space = Self>> Space<L> for Pairwise {
                 lit,
             ]);
             Pane {
-                at: [0, 1].map(|axis| low_bits(axis, &shown)),
-                value: mark.value.iter().map(|bit| l.and(&shown, bit)).collect(),
+                at: [0, 1].map(|axis| Word::new(l, low_bits(axis, &shown))),
+                value: Word::new(l, mark.value.bits.iter().map(|bit| l.and(&shown, bit))),
             }
         };
         standing(l, layer).map(pane).collect()

@@ -187,6 +187,14 @@ impl EvalKey {
         glwe
     }
 
+    /// One coefficient of `glwe`, inverted if `flip`, in front of zeros. Its noise comes along;
+    /// the zeros have only that of the trace, which is under 2^-30 of a CMux's.
+    pub fn isolate(&self, glwe: &Glwe, coefficient: usize, flip: bool) -> Glwe {
+        let mut shifted = glwe.shifted(coefficient);
+        shifted.0[1].0[0] += if flip { 0.5 } else { 0.0 };
+        self.trace(shifted)
+    }
+
     /// Multiplies the phase by `-S`, as `-S * (body - mask * S) = mask * S^2 - body * S`.
     pub fn scheme_switch(&self, glwe: &Glwe) -> Glwe {
         let mut product = Glwe(Box::new([glwe.0[1].clone(), Poly::ZERO]));

@@ -19,6 +19,8 @@ pub enum CmuxGate {
     Xor { shift: u16 },
     /// On a selector and two polynomials: see [`EvalKey::cmux`].
     Cmux { shift: u16, flip: bool },
+    /// One coefficient of the input, perhaps inverted, in front of zeros: see [`EvalKey::isolate`].
+    Isolate { coefficient: u16, flip: bool },
     /// The table rotated by one coefficient of the input.
     Rotate { coefficient: u16 },
     /// The table rotated by a hashed mask.
@@ -40,7 +42,12 @@ impl Gate for CmuxGate {
     }
 
     fn cmuxes(&self) -> u64 {
-        matches!(self, Self::Cmux { .. }).into()
+        match self {
+            Self::Cmux { .. } => 1,
+            // Its 11 key switches take as long as this many.
+            Self::Isolate { .. } => 8,
+            _ => 0,
+        }
     }
 }
 
@@ -72,6 +79,9 @@ impl Encrypted {
                 shift.into(),
                 flip,
             )),
+            CmuxGate::Isolate { coefficient, flip } => {
+                Value::new(self.key.isolate(inputs[0].get(), coefficient.into(), flip))
+            }
             CmuxGate::Lift { bit } => Value::new(self.key.lift(inputs[0].get(), bit.into())),
             CmuxGate::Unmask { flip, .. } => Value::new(inputs[0].get::<Selector>().flipped(flip)),
             CmuxGate::Rotate { .. } | CmuxGate::Roll { .. } => {
@@ -145,6 +155,9 @@ impl Evaluator<CmuxGate> for Rehearsal {
                     shift.into(),
                     |_, one| if flip { !one } else { one },
                 )),
+                CmuxGate::Isolate { coefficient, flip } => {
+                    Value::new(Pattern::ones((poly(0).get(coefficient.into()) ^ flip).then_some(0)))
+                }
                 CmuxGate::Rotate { coefficient } => {
                     Value::new(u8::from(poly(0).get(coefficient.into())))
                 }

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use super::amount::Amount;
 use super::bootstrap::ROLL_BITS;
 use super::gate::CmuxGate;
 use super::noise::Noise;
@@ -23,6 +24,8 @@ pub struct CmuxLogic {
 }
 
 impl CmuxLogic {
+    /// The CMuxes that take as long as a bootstrap.
+    pub(super) const BOOTSTRAP: u32 = 500;
     /// Once a program's replays have cost this many CMuxes, its bit is bootstrapped after all.
     const RENT: u32 = 200;
     /// A bit with more noise than this is read from its selector, if it has one.
@@ -44,8 +47,14 @@ impl CmuxLogic {
             .then(|| role.program.clone().flipped(bit.flip))
     }
 
-    fn price(&self, bit: &Wire) -> u32 {
-        self.program(bit, 0).map_or(u32::MAX, |program| program.size)
+    /// The CMuxes that it takes for the bit to make a choice.
+    pub(super) fn price(&self, bit: &Wire) -> u32 {
+        self.program(bit, 0).map_or(Self::BOOTSTRAP, |program| program.size)
+    }
+
+    /// Whether the bit can choose without another bootstrap.
+    pub(super) fn is_ready(&self, bit: &Wire) -> bool {
+        self.price(bit) < Self::BOOTSTRAP
     }
 
     /// Notes that `program` gives `bit`, unless a smaller one is known to.
@@ -93,6 +102,11 @@ impl CmuxLogic {
 
     fn bit_from_node(&self, selector: Node<CmuxGate>) -> Wire {
         self.bit_from(Program::selector(selector))
+    }
+
+    /// The bit, refreshed unless it leaves most of the budget for what follows.
+    pub(super) fn quiet(&self, bit: &Wire) -> Wire {
+        if bit.noise().is_slight() { bit.clone() } else { self.bit_from(self.selector(bit)) }
     }
 
     /// `combine` of two bits, which are refreshed, the noisier first, until the result is safe.
@@ -149,6 +163,7 @@ impl Logic for CmuxLogic {
     type Gate = CmuxGate;
     type Wire = Wire;
     type Space = Rotation;
+    type Origin = Amount;
 
     fn graph(&self) -> &Graph<CmuxGate> {
         &self.graph
@@ -199,7 +214,7 @@ impl Logic for CmuxLogic {
     /// to, since that leaves a result that can choose as well.
     fn secret_all(&self, mut bits: Vec<Wire>) -> Wire {
         let unready: Vec<usize> =
-            (0..bits.len()).filter(|&index| self.price(&bits[index]) == u32::MAX).collect();
+            (0..bits.len()).filter(|&index| !self.is_ready(&bits[index])).collect();
         let data = if let [only] = unready[..] { bits.remove(only) } else { Wire::constant(true) };
         bits.iter().rfold(data, |rest, bit| self.secret_mux(bit, &rest, &Wire::constant(false)))
     }
@@ -267,7 +282,7 @@ impl Logic for CmuxLogic {
     }
 
     fn prepare(&self, wire: &Wire) {
-        if self.price(wire) == u32::MAX {
+        if !self.is_ready(wire) {
             self.selector(wire);
         }
     }

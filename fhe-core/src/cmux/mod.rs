@@ -4,9 +4,11 @@
 //! circuit of CMuxes on polynomials of bits. Games need only [`Cmux`]; the rest of
 //! this module is for making keys and for measuring.
 
+mod amount;
 mod bootstrap;
 mod gate;
 mod key;
+mod layer;
 mod layout;
 mod logic;
 mod noise;

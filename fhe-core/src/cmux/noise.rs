@@ -35,7 +35,7 @@ impl Noise {
 
     /// After a CMux, which passes on the noise of one side and adds its own.
     pub fn cmux(selector: u128, one: Self, other: Self) -> Self {
-        let mut noise = one.merge(other, u32::max);
+        let mut noise = one.beside(other);
         let bucket = &mut noise.by_selector[selector as usize % BUCKETS];
         (noise.total, *bucket) = (noise.total + 1, bucket.saturating_add(1));
         noise
@@ -44,6 +44,11 @@ impl Noise {
     /// The sum of two ciphertexts whose noise is independent.
     pub fn plus(self, other: Self) -> Self {
         self.merge(other, |a, b| a + b)
+    }
+
+    /// The sum of two ciphertexts whose noise lies in different coefficients.
+    pub fn beside(self, other: Self) -> Self {
+        self.merge(other, u32::max)
     }
 
     /// The sum of two ciphertexts that may carry the very same noise.
@@ -62,6 +67,12 @@ impl Noise {
             by_selector: self.by_selector.map(|count| count.saturating_add(4)),
         }
         .is_safe()
+    }
+
+    /// Whether it takes no more than a quarter of the budget.
+    pub fn is_slight(self) -> bool {
+        let twice = self.plus(self);
+        twice.plus(twice).is_safe()
     }
 
     pub fn is_safe(self) -> bool {

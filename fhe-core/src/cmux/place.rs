@@ -26,6 +26,12 @@ pub struct Scale {
 }
 
 impl Scale {
+    /// The scale of a ruler along one axis.
+    pub fn along(axis: usize, stride: i32) -> Self {
+        let strides = [0, 1].map(|other| if other == axis { stride } else { 0 });
+        Self { strides, low_bits: u8::BITS }
+    }
+
     /// The scale that carries the front coefficient out to a place.
     pub fn reversed(self) -> Self {
         Self { strides: self.strides.map(|stride| -stride), ..self }
@@ -60,6 +66,11 @@ impl Place {
 
     pub(super) fn log_len(&self) -> usize {
         self.log.len()
+    }
+
+    /// The most CMuxes that it takes to turn a ruler to this place.
+    pub(super) fn cmuxes_along_an_axis(&self) -> u32 {
+        u8::BITS + 3 * self.log.len() as u32
     }
 
     pub(super) fn with_hop(&self, l: &CmuxLogic, heading: &[Wire; 2], go: &Wire) -> Self {

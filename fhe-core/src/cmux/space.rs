@@ -1,24 +1,22 @@
-//! Space by rotation: a layer is a few polynomials, and turning one to a reader's place lays
-//! its whole window at fixed coefficients, whatever stands in it.
+//! Space by rotation: places that log their moves, and public fields that they turn.
 
 use std::sync::OnceLock;
 
+use super::amount::Amount;
+use super::layer::Reader;
 use super::layout::Layout;
 use super::logic::CmuxLogic;
-use super::noise::Noise;
 use super::place::{Place, Scale};
 use super::wire::Wire;
-use crate::circuit::{Axes, Board, Circuit, Coded, Logic, Number, Space, standing};
+use crate::circuit::{Axes, Board, Circuit, Coded, Logic, Number, Space, Word};
 use crate::pattern::Pattern;
-use crate::{Encoding, Field, Light, Mark, Pane, offsets};
+use crate::{Encoding, Field, Light, Mark, Pane};
 
 type Cmux = Circuit<CmuxLogic>;
 
 pub struct Rotation {
     board: Board,
     layout: Layout,
-    /// A 1 at the origin.
-    dot: Pattern,
     /// 1 on the board.
     extent: OnceLock<Field>,
     /// For each axis, the eight bits of every coordinate in a row.
@@ -29,18 +27,14 @@ impl Rotation {
     /// The place's coordinates, read off the rulers.
     fn measure(&self, l: &CmuxLogic, place: &Place) -> [Vec<Wire>; 2] {
         [0, 1].map(|axis| {
-            let strides = [0, 1].map(|other| if other == axis { u8::BITS as i32 } else { 0 });
-            let ruler = place.centre(
-                l,
-                &l.graph().pattern(&self.rulers[axis]),
-                Scale { strides, low_bits: u8::BITS },
-            );
+            let ruler = l.graph().pattern(&self.rulers[axis]);
+            let ruler = place.centre(l, &ruler, Scale::along(axis, u8::BITS as i32));
             (0..self.board.size.widths()[axis] as i32).map(|bit| ruler.shifted(bit)).collect()
         })
     }
 
-    fn layer_scale(&self) -> Scale {
-        Scale { strides: self.layout.strides(), low_bits: self.layout.layer_bits }
+    fn reader<'a>(&self, l: &'a CmuxLogic, at: &'a Place) -> Reader<'a> {
+        Reader { l, layout: self.layout, at }
     }
 
     /// The same place with room in its log for another move.
@@ -50,77 +44,6 @@ impl Rotation {
         } else {
             self.place(l, &self.measure(l, place))
         }
-    }
-
-    /// `poly` carried from the mark's tile to the reader's; nothing if the tiles do not touch.
-    fn across_tiles(&self, l: &CmuxLogic, poly: Wire, mark: &Place, reader: &Place) -> Wire {
-        let (Scale { strides, low_bits }, mut footprint) = (self.layer_scale(), poly);
-        let ([_, own], [_, readers]) = (mark.base_bits(l, low_bits), reader.base_bits(l, low_bits));
-        for axis in 0..2 {
-            // The result if the bits that are still to come differ by -1, 0 or 1.
-            let mut given =
-                [-1, 0, 1].map(|tiles| footprint.shifted((-tiles * strides[axis]) << low_bits));
-            for (own, readers) in own[axis].iter().zip(&readers[axis]) {
-                let (own, readers, nothing) =
-                    (l.selector(own), l.selector(readers), Wire::default());
-                let after =
-                    |difference: i32| given.get((difference + 1) as usize).unwrap_or(&nothing);
-                let if_own =
-                    |doubled: i32| readers.choose(l.graph(), after(doubled - 1), after(doubled));
-                given = [-1, 0, 1].map(|higher| {
-                    own.choose(l.graph(), &if_own(2 * higher + 1), &if_own(2 * higher))
-                });
-            }
-            [_, footprint, _] = given;
-        }
-        footprint
-    }
-
-    /// `shape` around one mark, centred on the reader.
-    fn seen_from(&self, l: &CmuxLogic, shape: &Pattern, mark: &Place, reader: &Place) -> Wire {
-        let shape = self.across_tiles(l, l.graph().pattern(shape), mark, reader);
-        reader.relate(l, &shape, self.layer_scale(), Some(mark))
-    }
-
-    /// Each bit of the marks' values as a polynomial centred on the reader. The marks are split
-    /// into as many groups as it takes to keep the noise of each sum safe.
-    fn planes(&self, l: &CmuxLogic, layer: &[Mark<Cmux>], reader: &Place) -> Vec<Vec<Wire>> {
-        let (graph, nothing) = (l.graph(), Wire::default());
-        let times_value = |mark: &Mark<Cmux>, footprint: &Wire| -> Vec<Wire> {
-            let footprint = l.condition(&mark.present).choose(graph, footprint, &nothing);
-            mark.value
-                .iter()
-                .map(|bit| l.selector(bit).choose(graph, &footprint, &nothing))
-                .collect()
-        };
-        if let [only] = layer {
-            return vec![times_value(only, &self.seen_from(l, &self.dot, &only.at, reader))];
-        }
-        let (scale, dot) = (self.layer_scale(), graph.pattern(&self.dot));
-        let reading = reader.centre(l, &dot, scale).noise();
-        let mut groups: Vec<Vec<Wire>> = vec![Vec::new()];
-        for mark in standing(l, layer) {
-            let footprint = mark.at.centre(l, &dot, scale.reversed());
-            let own = times_value(mark, &self.across_tiles(l, footprint, &mark.at, reader));
-            let group = groups.last_mut().expect("there is always a group");
-            let plane = |bit: usize| {
-                graph.sum(
-                    group.get(bit).unwrap_or(&nothing),
-                    own.get(bit).unwrap_or(&nothing),
-                    Noise::plus,
-                )
-            };
-            let joined: Vec<Wire> = (0..group.len().max(own.len())).map(plane).collect();
-            if joined.iter().all(|plane| plane.noise().plus(reading).leaves_room()) {
-                *group = joined
-            } else {
-                groups.push(own)
-            }
-        }
-        groups
-            .iter()
-            .map(|group| group.iter().map(|plane| reader.centre(l, plane, scale)).collect())
-            .collect()
     }
 }
 
@@ -136,7 +59,6 @@ impl Space<CmuxLogic> for Rotation {
         Self {
             board,
             layout: Layout::new(board.size),
-            dot: Pattern::ones([0]),
             extent: Default::default(),
             rulers: board.size.sides().map(ruler),
         }
@@ -201,40 +123,31 @@ impl Space<CmuxLogic> for Rotation {
     }
 
     fn find(&self, l: &CmuxLogic, layer: &[Mark<Cmux>], place: &Place) -> Vec<Wire> {
-        let groups = self.planes(l, layer, place);
-        let width = groups.iter().map(Vec::len).max().unwrap_or(0);
-        (0..width)
-            .map(|bit| l.one_of(groups.iter().filter_map(|planes| planes.get(bit).cloned())))
-            .collect()
+        self.reader(l, place).find(layer)
     }
 
-    /// Summing a window's cells would sum their noise; a mark as large as the window does not.
-    fn near(&self, l: &CmuxLogic, a: &Place, b: &Place, radius: u8) -> Option<Wire> {
-        let square = Pattern::ones(offsets(radius).map(|offset| self.layout.coefficient(offset)));
-        Some(self.seen_from(l, &square, a, b))
-    }
-
-    /// A pane for each cell and group.
     fn window(
         &self,
         l: &CmuxLogic,
         layer: &[Mark<Cmux>],
         centre: &Place,
         light: &Light<Cmux>,
-    ) -> Vec<Pane<Vec<Wire>>> {
-        let groups = self.planes(l, layer, centre);
-        let cells = offsets(light.radius).zip(&light.lit);
-        let panes = groups.iter().flat_map(|planes| {
-            cells.clone().map(|(offset, lit)| Pane {
-                at: offset.map(|distance| {
-                    crate::circuit::constant(l, (distance + i32::from(light.radius)) as u32)
-                }),
-                value: planes
-                    .iter()
-                    .map(|plane| l.and(lit, &plane.shifted(self.layout.coefficient(offset))))
-                    .collect(),
-            })
-        });
-        panes.collect()
+    ) -> Vec<Pane<Word<CmuxLogic>>> {
+        self.reader(l, centre).window(layer, light)
+    }
+
+    fn lights(
+        &self,
+        l: &CmuxLogic,
+        place: &Place,
+        centre: &Place,
+        light: &Light<Cmux>,
+    ) -> Option<Wire> {
+        Some(self.reader(l, centre).lights(place, light))
+    }
+
+    fn origin(&self, place: &Place, axis: usize) -> Option<Amount> {
+        let largest = self.board.size.sides()[axis] - 1;
+        Amount::coordinate(place, axis, largest.into()).filter(|_| place.log_len() > 0)
     }
 }

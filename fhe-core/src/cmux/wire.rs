@@ -67,6 +67,14 @@ impl Wire {
         self.source.as_ref().map_or_else(Noise::default, |source| source.noise)
     }
 
+    /// The same polynomial, for a caller that keeps its own account of the noise.
+    pub(super) fn with_noise(&self, noise: Noise) -> Self {
+        match &self.source {
+            Some(source) => Self::of(source.node.clone(), noise, self.shift, self.flip),
+            None => self.clone(),
+        }
+    }
+
     /// Equal names mean equal polynomials.
     pub(super) fn name(&self) -> (Option<u128>, u16, bool) {
         (self.source.as_ref().map(|source| source.node.id()), self.shift, self.flip)
@@ -90,6 +98,18 @@ impl Graph<CmuxGate> {
             0,
             false,
         )
+    }
+
+    /// The bit in front of zeros. All its noise is then in that one coefficient.
+    pub(super) fn isolate(&self, bit: &Wire) -> Wire {
+        let Some(source) = &bit.source else {
+            return self.pattern(&Pattern::ones(bit.flip.then_some(0)));
+        };
+        let gate = CmuxGate::Isolate { coefficient: bit.shift, flip: bit.flip };
+        let node = self.node(gate, vec![source.node.clone()]);
+        // One CMux stands for the noise of far more traces than a sum ever holds.
+        let noise = Noise::cmux(node.id(), source.noise, Noise::default());
+        Wire::of(node, noise, 0, false)
     }
 
     /// `a + b`, whose noise is `noise` of theirs.

@@ -1,5 +1,6 @@
 //! The back end on tfhe's boolean gates.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -155,6 +156,7 @@ impl Logic for BooleanLogic {
     type Gate = BooleanGate;
     type Wire = Wire;
     type Space = Pairwise;
+    type Origin = Infallible;
 
     fn graph(&self) -> &Graph<BooleanGate> {
         &self.0

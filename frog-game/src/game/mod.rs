@@ -109,7 +109,8 @@ pub(crate) struct Game<B: Engine> {
 
 fn roll<B: Engine>(b: &B, seeded: &mut Option<ChaCha20Rng>, count: usize) -> Vec<B::Bit> {
     match seeded {
-        Some(rng) => (0..count).map(|_| b.veil(rng.random())).collect(),
+        // Unmasked like a move, a seeded bit is as ready to choose as a random one.
+        Some(rng) => (0..count).map(|_| b.unmask(&b.veil(false), rng.random())).collect(),
         None => b.random(count),
     }
 }

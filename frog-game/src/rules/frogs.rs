@@ -77,30 +77,52 @@ impl Rules {
         aims: &[Aim<B>],
         deeds: &[Deed<B::Word>],
     ) {
-        self.wear_down(b, state, deeds);
-        self.settle_stats(b, state, deeds);
+        let wins = self.wear_down(b, state, deeds);
+        self.settle_stats(b, state, deeds, &wins);
         self.hop(b, state, aims, deeds);
     }
 
-    /// Takes each attacker's `atk` from its monster, and all that an item has from the item.
-    fn wear_down<B: Backend>(&self, b: &B, state: &mut StateOf<B>, deeds: &[Deed<B::Word>]) {
+    /// Takes its attackers' `atk` from each monster, and all that an item has from the item.
+    /// Returns, for each frog, whether it is the first at something that is gone.
+    fn wear_down<B: Backend>(
+        &self,
+        b: &B,
+        state: &mut StateOf<B>,
+        deeds: &[Deed<B::Word>],
+    ) -> Vec<B::Bit> {
         let mut health: Vec<B::Word> = state.things.iter().map(|thing| thing.hp.clone()).collect();
-        let monsters = self.scenario.monsters.len();
-        for (frog, deed) in state.frogs.iter().zip(deeds) {
-            let left = b.subtract(&b.pick(&deed.met, &health[..monsters]), &frog.stats.atk);
-            b.put(&deed.met, &mut health[..monsters], &left);
-            for (item, number) in health.iter_mut().zip(1..).skip(monsters) {
-                *item = b.when(&b.not(&b.equal(&deed.met, &b.word(number))), item);
-            }
+        let (monsters, items) = health.split_at_mut(self.scenario.monsters.len());
+        let victims: Vec<B::Word> = deeds.iter().map(|deed| b.pick(&deed.met, monsters)).collect();
+        for (item, number) in items.iter_mut().zip(monsters.len() as u32 + 1..) {
+            let reached = deeds.iter().map(|deed| b.equal(&deed.met, &b.word(number)));
+            *item = b.when(&b.not(&b.any(reached)), item);
+        }
+        let mut wins = Vec::new();
+        for (frog, (deed, victim)) in deeds.iter().zip(&victims).enumerate() {
+            // Both frogs of a pair ask in the same order, so that the answer is computed once.
+            let is_ally =
+                |other: usize| b.equal(&deeds[frog.min(other)].met, &deeds[frog.max(other)].met);
+            let attackers = state.frogs.iter().enumerate();
+            let blows = attackers.map(|(other, it)| b.when(&is_ally(other), &it.stats.atk));
+            let left = b.subtract(victim, &b.sum(blows));
+            b.put(&deed.met, monsters, &left);
+            wins.push(b.not(&b.or(&b.any((0..frog).map(is_ally)), &b.is_nonzero(&left))));
         }
         for ((thing, hp), full) in state.things.iter_mut().zip(&health).zip(self.full_health()) {
             thing.hp = b.truncate(hp, width_of(full.into()));
             thing.alive = b.is_nonzero(&thing.hp);
         }
+        wins
     }
 
     /// Charges for strikes and passages, and rewards the first frog at each thing that went.
-    fn settle_stats<B: Backend>(&self, b: &B, state: &mut StateOf<B>, deeds: &[Deed<B::Word>]) {
+    fn settle_stats<B: Backend>(
+        &self,
+        b: &B,
+        state: &mut StateOf<B>,
+        deeds: &[Deed<B::Word>],
+        wins: &[B::Bit],
+    ) {
         let scenario = &self.scenario;
         let spoils = scenario.monsters.iter().map(|monster| Stats {
             hp: 0,
@@ -121,19 +143,14 @@ impl Rules {
             (column(|gain| gain.hp), column(|gain| gain.atk), column(|gain| gain.points));
         let blows = words(b, scenario.monsters.iter().map(|monster| monster.atk));
         let tolls = words(b, self.tolls.iter().copied());
-        let gone: Vec<B::Word> =
-            state.things.iter().map(|thing| b.pack([b.not(&thing.alive)])).collect();
 
         for (number, (frog, deed)) in state.frogs.iter_mut().zip(deeds).enumerate() {
-            let beaten =
-                b.any(deeds[..number].iter().map(|earlier| b.equal(&earlier.met, &deed.met)));
-            let wins = b.and(&b.not(&beaten), &b.bit_of(&b.pick(&deed.met, &gone), 0));
             let gain = |stat: &B::Word, start: u8, (rewards, total): &(Vec<B::Word>, u32)| {
-                let sum = b.add(stat, &b.when(&wins, &b.pick(&deed.met, rewards)));
+                let sum = b.add(stat, &b.when(&wins[number], &b.pick(&deed.met, rewards)));
                 // A stat is only as wide as the most that the scenario lets it reach.
                 match u8::try_from(u32::from(start) + total) {
-                    Ok(most) => b.truncate(&sum, width_of(most.into())),
-                    Err(_) => b.saturate(&sum, u8::BITS),
+                    Ok(most) => b.narrow(&sum, most.into()),
+                    Err(_) => b.narrow(&b.saturate(&sum, u8::BITS), u8::MAX.into()),
                 }
             };
             let (stats, start) = (&frog.stats, &scenario.frogs[number]);

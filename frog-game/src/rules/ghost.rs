@@ -1,6 +1,8 @@
 //! How a ghost chooses its way.
 
-use fhe_core::{Backend, Direction, Heading};
+use std::sync::LazyLock;
+
+use fhe_core::{Backend, Direction, Heading, Table};
 
 use super::{Rules, StateOf};
 use crate::scenario::Hunt;
@@ -33,22 +35,40 @@ impl<B: Backend> Pull<B> {
         Self { to: select(&other.to, &self.to), from: select(&other.from, &self.from) }
     }
 
-    /// For ways `i < j` of [`TIES`], whether `i` ends at least as near to the aim as `j`.
-    /// That holds when the pull's component along `i` is at least that along `j`.
-    fn preferences(&self, b: &B) -> [((usize, usize), B::Bit); 6] {
+    /// Five comparisons that order the pull's components along the four ways: see [`choose_way`].
+    fn leanings(&self, b: &B) -> [B::Bit; 5] {
         let ([to_x, to_y], [from_x, from_y]) = (&self.to, &self.from);
         let (rightward, downward) = (b.add(to_x, from_y), b.add(to_y, from_x));
-        let up_and_left = b.at_most(&b.add(to_x, to_y), &b.add(from_x, from_y));
         [
-            ((0, 1), b.at_most(&downward, &rightward)),
-            ((0, 2), b.at_most(to_y, from_y)),
-            ((0, 3), up_and_left.clone()),
-            ((1, 2), up_and_left),
-            ((1, 3), b.at_most(to_x, from_x)),
-            ((2, 3), b.at_most(&rightward, &downward)),
+            b.at_most(&downward, &rightward),
+            b.at_most(to_y, from_y),
+            b.at_most(&b.add(to_x, to_y), &b.add(from_x, from_y)),
+            b.at_most(to_x, from_x),
+            b.at_most(&rightward, &downward),
         ]
     }
 }
+
+/// The way that a ghost takes. `open` has a bit for each of [`TIES`], and `leanings` one for each
+/// of [`Pull::leanings`].
+fn choose_way(open: u32, leanings: u32, last: Option<Direction>) -> Option<Direction> {
+    // For ways `i < j`, the leaning that says whether `i` ends at least as near to the aim.
+    const DECIDER: [[u32; 4]; 3] = [[0, 0, 1, 2], [0, 0, 2, 3], [0, 0, 0, 4]];
+    let ways = (0..4).filter(|way| open >> way & 1 == 1);
+    let is_onward = |way: &usize| Some(TIES[(way + 2) % 4]) != last;
+    let can_go_on = ways.clone().any(|way| is_onward(&way));
+    let nearer = |i: usize, j| if leanings >> DECIDER[i][j] & 1 == 1 { i } else { j };
+    ways.filter(|way| !can_go_on || is_onward(way)).reduce(nearer).map(|way| TIES[way])
+}
+
+/// [`choose_way`] as a table. From its lowest bit, the index has the leanings, the open ways, the
+/// last heading, and whether there is one.
+static WAYS: LazyLock<Table> = LazyLock::new(|| {
+    Table::new((0..1 << 12).filter_map(|index: u32| {
+        let last = (index >> 11 == 1).then(|| Direction::ALL[index as usize >> 9 & 3]);
+        Some((index, choose_way(index >> 5 & 15, index & 31, last)? as u32))
+    }))
+});
 
 impl Rules {
     /// Ghost `number`'s heading, and whether it has one. It remembers the choice.
@@ -60,37 +80,18 @@ impl Rules {
         number: usize,
         hunt: Hunt,
     ) -> (Heading<B>, B::Bit) {
-        let preferences = self.pull(b, state, turn, number, hunt).preferences(b);
+        let leanings = b.pack(self.pull(b, state, turn, number, hunt).leanings(b));
         let ghost = &mut state.things[number];
         let exits = self.ghost_exits[usize::from(self.scenario.monsters[number].flies)].as_ref();
-        let exits = b.read(exits.expect("compiled for every ghost"), &ghost.at);
-        let open = [0, 1, 2, 3].map(|way| b.bit_of(&exits, way));
-        let onward =
-            [0, 1, 2, 3].map(|way| b.and(&open[way], &b.not(&ghost.last_way[(way + 2) % 4])));
-        let can_go_on = b.any(onward.clone());
-        let choices = [0, 1, 2, 3].map(|way| b.choose(&can_go_on, &onward[way], &open[way]));
-
-        let chosen = [0, 1, 2, 3].map(|way| {
-            let better_rivals = preferences.iter().filter_map(|((first, second), first_wins)| {
-                if way == *first {
-                    Some(b.and(&b.not(first_wins), &choices[*second]))
-                } else {
-                    (way == *second).then(|| b.and(first_wins, &choices[*first]))
-                }
-            });
-            b.and(&choices[way], &b.not(&b.any(better_rivals)))
-        });
-        let heading = [0, 1].map(|bit| {
-            b.one_of(
-                TIES.iter()
-                    .zip(&chosen)
-                    .filter(|(way, _)| way.code()[bit])
-                    .map(|(_, taken)| taken.clone()),
-            )
-        });
-        // A ghost without a way out never had one, so it has no last choice to keep.
-        ghost.last_way = chosen.map(|taken| b.and(&ghost.alive, &taken));
-        (heading, b.any(open))
+        let open = b.read(exits.expect("compiled for every ghost"), &ghost.at);
+        let last = b.pack(
+            ghost.last_way.take().into_iter().flat_map(|[low, high]| [low, high, b.bit(true)]),
+        );
+        let way = b.look_up(&WAYS, &b.join([(&leanings, 5), (&open, 4), (&last, 3)]));
+        // All dead ghosts choose alike, so that a search sees fewer states.
+        let heading = [0, 1].map(|bit| b.and(&ghost.alive, &b.bit_of(&way, bit)));
+        ghost.last_way = Some(heading.clone());
+        (heading, b.is_nonzero(&open))
     }
 
     fn pull<B: Backend>(

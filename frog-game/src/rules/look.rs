@@ -79,13 +79,11 @@ impl Rules {
 
     fn light<B: Backend>(&self, b: &B, state: &StateOf<B>, viewer: usize) -> Light<B> {
         let frog = &state.frogs[viewer];
-        let clear = |(offset, rock)| (offset, b.not(&b.bit_of(&b.read(rock, &frog.at), 0)));
-        let clear: Vec<_> =
-            self.shadows.iter().map(|(offset, rock)| clear((*offset, rock))).collect();
-        let lit = offsets(self.scenario.radius).map(|offset| {
-            let on_line = clear
-                .iter()
-                .filter(|(between, _)| light::crossed(offset).any(|cell| cell == *between));
+        let shade: Vec<_> = self.shade.iter().map(|field| b.read(field, &frog.at)).collect();
+        let lit = offsets(self.scenario.radius).zip(0..).map(|(offset, index)| {
+            let shaded = shade
+                .get((index / u32::BITS) as usize)
+                .map_or(b.bit(false), |shade| b.bit_of(shade, index % u32::BITS));
             let cone = Direction::ALL.map(|facing| {
                 b.bit(self.scenario.sight != Sight::Torch || light::in_cone(offset, facing))
             });
@@ -95,7 +93,7 @@ impl Rules {
                 &b.choose(low, &cone[3], &cone[2]),
                 &b.choose(low, &cone[1], &cone[0]),
             );
-            b.all(on_line.map(|(_, clear)| clear.clone()).chain([ahead, frog.alive.clone()]))
+            b.all([b.not(&shaded), ahead, frog.alive.clone()])
         });
         Light { radius: self.scenario.radius, lit: lit.collect() }
     }

@@ -13,7 +13,7 @@ mod state;
 
 use std::sync::Arc;
 
-use fhe_core::{Backend, Cell, Direction, Field, Offset, offsets};
+use fhe_core::{Backend, Cell, Direction, Field};
 
 pub(crate) use draw::Draw;
 pub(crate) use frogs::{Aim, Deed, Intent};
@@ -35,10 +35,10 @@ pub(crate) struct Rules {
     monster_ground: [Field; 2],
     /// The ways out that a walking, then a flying ghost has: a bit for each of [`ghost::TIES`].
     ghost_exits: [Option<Field>; 2],
-    /// 1 where a frog can be bitten.
-    unsafe_ground: Field,
-    /// For each offset that can cast a shadow, 1 where a frog has rock at that offset.
-    shadows: Vec<(Offset, Field)>,
+    /// 1 where no frog can be bitten.
+    safe_ground: Field,
+    /// The offsets that rock shades from a cell: bit `i % 32` of field `i / 32` for the `i`-th.
+    shade: Vec<Field>,
     /// The toll of each passage that a ledger can name.
     tolls: Vec<u8>,
     /// Whether anything depends on where a frog faces.
@@ -69,11 +69,6 @@ impl Rules {
                 .any(|monster| matches!(monster.moves, Gait::Ghost(_)) && monster.flies == flies);
             needed.then(|| Field::new(size, exits))
         });
-        // The outermost ring hides nothing.
-        let shadows = offsets(scenario.radius - 1)
-            .filter(|&offset| offset != [0, 0] && scenario.sight != Sight::Square)
-            .map(|offset| (offset, flag(&|cell| light::is_rock(&scenario, cell, offset))))
-            .collect();
         let mut tolls: Vec<u8> = scenario.portals.iter().map(|portal| portal.toll).collect();
         if scenario.shuffle_portals {
             // A ledger then names the toll alone, so portals of equal toll must share a name.
@@ -83,13 +78,13 @@ impl Rules {
         let leads = |gait: &Gait| matches!(gait, Gait::Ghost(Hunt::Ambush | Hunt::Flank));
         Self {
             walkable: flag(&|cell| map.at(cell).admits_frog()),
-            unsafe_ground: flag(&|cell| map.at(cell) != Terrain::Safe),
+            safe_ground: flag(&|cell| map.at(cell) == Terrain::Safe),
             facing_matters: scenario.sight == Sight::Torch
                 || scenario.monsters.iter().any(|monster| leads(&monster.moves)),
             portal_ends,
             monster_ground,
             ghost_exits,
-            shadows,
+            shade: light::shade(&scenario),
             tolls,
             scenario,
         }

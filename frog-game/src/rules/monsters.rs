@@ -62,9 +62,15 @@ impl Rules {
             value: b.word(1),
         };
         let holds = |layer: &[Mark<B>], place: &B::Place| b.bit_of(&b.find(layer, place), 0);
-        let things = layer::<B>(state, |_, _| b.word(1));
-        // Only a cell's first claim is written, so that no two claims share a cell.
-        let mut claims: Vec<Mark<B>> = Vec::new();
+        // The cells that no monster may enter. Only the first to stand in a cell or to claim it is
+        // written, so that no two marks share one.
+        let mut taken: Vec<Mark<B>> = Vec::new();
+        for frog in &state.frogs {
+            let first = b.and(&frog.alive, &b.not(&holds(&taken, &frog.at)));
+            taken.push(mark(&frog.at, &first));
+        }
+        taken.extend(layer::<B>(state, |_, _| b.word(1)));
+        let last_flyer = self.steppers(turn).filter(|(_, monster)| monster.flies).last();
         let mut dice = dice.chunks_exact(2);
 
         for (number, monster) in self.steppers(turn) {
@@ -87,25 +93,21 @@ impl Rules {
             let thing = &state.things[number];
             let steps = b.and(&thing.alive, &has_way);
             let target = b.aim(&thing.at, &heading);
-            let frogs_there: Vec<B::Bit> = state
-                .frogs
-                .iter()
-                .map(|frog| holds(&[mark(&frog.at, &frog.alive)], &target))
-                .collect();
             if monster.bites {
-                let hurts = b.and(&steps, &b.bit_of(&b.read(&self.unsafe_ground, &target), 0));
-                let bite =
-                    |(frog, there)| Bite { monster: number, frog, happened: b.and(&hurts, there) };
-                bites.extend(frogs_there.iter().enumerate().map(bite));
+                let is_safe = b.bit_of(&b.read(&self.safe_ground, &target), 0);
+                let hurts = b.and(&steps, &b.not(&is_safe));
+                bites.extend(state.frogs.iter().enumerate().map(|(frog, victim)| {
+                    let there = holds(&[mark(&victim.at, &victim.alive)], &target);
+                    Bite { monster: number, frog, happened: b.and(&hurts, &there) }
+                }));
             }
-            // A claim on ground that this monster cannot enter still stops a flyer.
-            let first = b.and(&steps, &b.not(&holds(&claims, &target)));
-            let ground =
-                b.bit_of(&b.read(&self.monster_ground[usize::from(monster.flies)], &target), 0);
-            let free = b.not(&b.any(frogs_there.into_iter().chain([holds(&things, &target)])));
-            state.things[number].at =
-                b.step(&thing.at, &heading, &b.all([first.clone(), ground, free]));
-            claims.push(mark(&target, &first));
+            let ground = b.read(&self.monster_ground[usize::from(monster.flies)], &target);
+            let first = b.and(&steps, &b.not(&holds(&taken, &target)));
+            let goes = b.and(&first, &b.bit_of(&ground, 0));
+            // A claim on ground that a walker cannot enter stops nobody but a flyer.
+            let stops_flyer = !monster.flies && last_flyer.is_some_and(|(flyer, _)| flyer > number);
+            taken.push(mark(&target, if stops_flyer { &first } else { &goes }));
+            state.things[number].at = b.step(&thing.at, &heading, &goes);
         }
         bites
     }

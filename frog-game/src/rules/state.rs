@@ -23,7 +23,7 @@ impl<Bit, Word, Place> State<Bit, Word, Place> {
         self.frogs
             .iter()
             .flat_map(|frog| &frog.facing)
-            .chain(self.things.iter().flat_map(|thing| &thing.last_way))
+            .chain(self.things.iter().flat_map(|thing| &thing.last_way).flatten())
     }
 }
 
@@ -52,8 +52,8 @@ pub(crate) struct Thing<Bit, Word, Place> {
     pub at: Place,
     pub hp: Word,
     pub alive: Bit,
-    /// A ghost's last choice, as one bit for each of [`super::ghost::TIES`].
-    pub last_way: [Bit; 4],
+    /// A ghost's last choice, once it has made one.
+    pub last_way: Option<[Bit; 2]>,
 }
 
 /// Where each portal end leads, and the passage that it makes, by the end's number.
@@ -87,7 +87,7 @@ impl Rules {
             at,
             hp: b.word(hp.into()),
             alive: b.bit(true),
-            last_way: [false; 4].map(|bit| b.bit(bit)),
+            last_way: None,
         });
         State { frogs, things: things.collect(), portals: self.link(b, &placement.pairing) }
     }

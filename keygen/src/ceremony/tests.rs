@@ -136,6 +136,15 @@ fn check_noise(players: usize) {
         1.4,
     );
 
+    let isolated = |index: usize| phase(&key.isolate(&input, index, index % 2 == 1));
+    let errors = (0..16).flat_map(|index| {
+        let mut phases = isolated(index);
+        phases[0] ^= bits[index] ^ (index as u64) << 63;
+        phases
+    });
+    hold("isolating", variance(errors, 64), model.trace, 0.6, 1.1);
+    assert!(model.trace < model.cmux / 2f64.powi(30));
+
     let zero = Glwe::from_integers([&[0; N]; 2]);
     let selectors: Vec<_> = rotated.iter().map(|table| key.lift(table, 0)).collect();
     let chosen = selectors.iter().zip(bits).flat_map(|(selector, bit)| {

@@ -4,6 +4,7 @@
 mod gate;
 
 use std::cell::RefCell;
+use std::convert::Infallible;
 use std::sync::Arc;
 
 pub use gate::IntegerKey;
@@ -165,6 +166,7 @@ impl Logic for IntegerLogic {
     type Gate = IntegerGate;
     type Wire = Wire;
     type Space = Pairwise;
+    type Origin = Infallible;
     const DIGIT_BITS: u32 = 3;
 
     fn graph(&self) -> &Graph<IntegerGate> {

@@ -1,0 +1,56 @@
+//! What an encrypted back end must supply for places.
+
+use super::{Axes, Bits, Board, Circuit, Logic, Word};
+use crate::{Field, Light, Mark, Pane};
+
+/// How a back end keeps places, and reads fields and layers at them.
+pub trait Space<L: Logic>: Send {
+    type Place: Clone + Send;
+
+    fn new(board: Board) -> Self;
+    fn place(&self, l: &L, coordinates: &[Bits<L>; 2]) -> Self::Place;
+    /// The coordinates in binary digits.
+    fn axes(&self, l: &L, place: &Self::Place) -> Axes<L>;
+    fn on_board(&self, l: &L, place: &Self::Place) -> L::Wire;
+    fn aim(&self, l: &L, place: &Self::Place, heading: &[L::Wire; 2]) -> Self::Place;
+    fn step(&self, l: &L, place: &Self::Place, heading: &[L::Wire; 2], go: &L::Wire)
+    -> Self::Place;
+    fn rest(&self, l: &L, place: &Self::Place) -> Self::Place;
+    /// The field's value by [`TerrainCheck::Table`].
+    fn look_up(&self, l: &L, field: &Field, place: &Self::Place) -> Bits<L>;
+    fn find(&self, l: &L, layer: &[Mark<Circuit<L>>], place: &Self::Place) -> Bits<L>;
+    fn window(
+        &self,
+        l: &L,
+        layer: &[Mark<Circuit<L>>],
+        centre: &Self::Place,
+        light: &Light<Circuit<L>>,
+    ) -> Vec<Pane<Word<L>>>;
+
+    /// Whether `place` is in a lit cell around `centre`, if there is a quicker way than a window.
+    fn lights(
+        &self,
+        _: &L,
+        _place: &Self::Place,
+        _centre: &Self::Place,
+        _: &Light<Circuit<L>>,
+    ) -> Option<L::Wire> {
+        None
+    }
+
+    /// What a coordinate may remember of its place.
+    fn origin(&self, _: &Self::Place, _axis: usize) -> Option<L::Origin> {
+        None
+    }
+}
+
+/// The place type of a logic.
+pub type PlaceOf<L> = <<L as Logic>::Space as Space<L>>::Place;
+
+/// The marks that are not publicly absent.
+pub fn standing<'a, L: Logic>(
+    l: &'a L,
+    layer: &'a [Mark<Circuit<L>>],
+) -> impl Iterator<Item = &'a Mark<Circuit<L>>> {
+    layer.iter().filter(|mark| l.known(&mark.present) != Some(false))
+}
