@@ -43,6 +43,7 @@ pub use clear::Clear;
 pub use cmux::Cmux;
 pub use cost::Cost;
 pub use gates::{Boolean, BooleanKey, DealtSecret, Integer, IntegerKey};
+pub use graph::within_budget;
 pub use grid::{Cell, Direction, Offset, Size};
 pub use lottery::Lottery;
 pub use sealed::{Sample, Samples, Sealed};

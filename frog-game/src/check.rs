@@ -42,9 +42,9 @@ pub struct Check {
 pub struct Prediction {
     /// The back end's name.
     pub backend: String,
-    /// The operations, as counted in a rehearsal without keys.
+    /// The operations, as counted in a rehearsal without keys; `None` if they are too many.
     #[serde(flatten)]
-    pub cost: Cost,
+    pub cost: Option<Cost>,
 }
 
 /// Something that is allowed, but probably not meant.

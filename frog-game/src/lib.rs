@@ -42,7 +42,7 @@ pub use check::{Check, Prediction, Warning};
 pub use error::Error;
 pub use local::{Local, Options};
 pub use moves::Move;
-pub use predict::predict;
+pub use predict::{MAX_COUNTED, predict};
 pub use scenario::Scenario;
 pub use text::{FileError, MAX_FILE_BYTES, printable, read as read_text};
 pub use view::{Event, EventKind, Ledger, Report, Seen, Stats, View};

@@ -158,9 +158,34 @@ fn a_classic_turn_keeps_to_its_budget_of_bootstraps() {
     for (backend, budget) in
         [(BackendName::Cmux, 12), (BackendName::Boolean, 7000), (BackendName::Integer, 3500)]
     {
-        let spent = predict(&classic, backend).bootstraps;
+        let spent = predict(&classic, backend).unwrap().bootstraps;
         assert!((1..=budget).contains(&spent), "{backend} takes {spent}");
     }
+}
+
+#[test]
+fn the_other_scenarios_keep_to_their_budgets_and_near_their_predictions() {
+    for (name, budget) in [("zone", 170), ("haunted", 125), ("maze", 55), ("dungeon", 32)] {
+        let scenario = Arc::new(Scenario::load(name).unwrap());
+        let mut local = Local::rehearse(scenario.clone(), &seeded(BackendName::Cmux)).unwrap();
+        let start = local.cost();
+        (0..27).for_each(|_| drop(local.play(&[Move::Stay; 4]).unwrap()));
+        let spent = (local.cost() - start).per(27).bootstraps;
+        let predicted = predict(&scenario, BackendName::Cmux).unwrap().bootstraps;
+        assert!(spent <= budget, "{name} takes {spent}");
+        assert!(predicted.abs_diff(spent) * 5 <= spent, "{name} takes {spent}, not {predicted}");
+    }
+}
+
+#[test]
+fn a_turn_that_would_take_hours_is_not_counted_to_its_end() {
+    let mut scenario = Scenario::load("haunted").unwrap();
+    let mut rng = ChaCha8Rng::seed_from_u64(0);
+    let terrain = |_, _| if rng.random_ratio(1, 9) { Terrain::Rock } else { Terrain::Grass };
+    scenario.map = Map::from_fn(Size::new(128, 128), terrain);
+    let scenario = Arc::new(scenario);
+    assert_eq!(predict(&scenario, BackendName::Boolean), None);
+    assert!(predict(&scenario, BackendName::Cmux).is_some());
 }
 
 #[test]

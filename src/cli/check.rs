@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fhe_core::{Cell, Cost};
 use frog_game::scenario::Keyword;
-use frog_game::{Check, Prediction, Scenario, printable};
+use frog_game::{Check, MAX_COUNTED, Prediction, Scenario, printable};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,8 +43,13 @@ fn describe(out: &mut impl Write, scenario: &Scenario, check: &Check) -> io::Res
     writeln!(out, "Everybody knows:")?;
     check.public.iter().try_for_each(|sentence| writeln!(out, "  {sentence}"))?;
     writeln!(out, "\nAn average turn:  bootstraps   depth    CMuxes")?;
-    for Prediction { backend, cost: Cost { bootstraps, depth, cmuxes } } in &check.costs {
-        writeln!(out, "  {backend:15} {bootstraps:10} {depth:7} {cmuxes:9}")?;
+    for Prediction { backend, cost } in &check.costs {
+        match cost {
+            Some(Cost { bootstraps, depth, cmuxes }) => {
+                writeln!(out, "  {backend:15} {bootstraps:10} {depth:7} {cmuxes:9}")?
+            }
+            None => writeln!(out, "  {backend:14} over {MAX_COUNTED}")?,
+        }
     }
     Ok(())
 }

@@ -29,7 +29,8 @@
  * @typedef {object} Check
  * @property {{ message: string, at: Cell | null }[]} warnings
  * @property {string[]} public
- * @property {{ backend: string, bootstraps: number, depth: number, cmuxes: number }[]} costs
+ * @property {{ backend: string, bootstraps?: number, depth?: number, cmuxes?: number }[]} costs
+ *   Without numbers where they are too many to count.
  */
 
 /** @type {ThingKind[]} */

@@ -37,7 +37,9 @@ function showCheck() {
   );
   list("public", check?.public);
   const costs = (check?.costs ?? []).map(({ backend, bootstraps, depth, cmuxes }) =>
-    [backend, bootstraps, depth, cmuxes].map((value) => element("td", {}, value.toLocaleString())),
+    [backend, bootstraps ?? "too many", depth ?? "", cmuxes ?? ""].map((value) =>
+      element("td", {}, value.toLocaleString()),
+    ),
   );
   find("costs").replaceChildren(...costs.map((cells) => element("tr", {}, ...cells)));
 }

@@ -199,7 +199,7 @@ impl<L: Logic> Backend for Circuit<L> {
             return otherwise.clone();
         }
         let bits = pairs().map(|(then, otherwise)| self.choose(condition, &then, &otherwise));
-        Word { origin: L::Origin::of_choice(condition, then, otherwise), ..self.pack(bits) }
+        Word { origin: L::Origin::of_choice(l, condition, then, otherwise), ..self.pack(bits) }
     }
 
     fn pick(&self, number: &Word<L>, options: &[Word<L>]) -> Word<L> {
@@ -225,7 +225,7 @@ impl<L: Logic> Backend for Circuit<L> {
     fn coordinates(&self, place: &Self::Place) -> [Word<L>; 2] {
         let axes = self.space.axes(&self.logic, place);
         [0, 1].map(|axis| Word {
-            origin: self.space.origin(place, axis),
+            origin: self.space.origin(&self.logic, place, axis),
             ..self.pack(axes[axis].bits(&self.logic))
         })
     }

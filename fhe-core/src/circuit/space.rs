@@ -39,7 +39,7 @@ pub trait Space<L: Logic>: Send {
     }
 
     /// What a coordinate may remember of its place.
-    fn origin(&self, _: &Self::Place, _axis: usize) -> Option<L::Origin> {
+    fn origin(&self, _: &L, _: &Self::Place, _axis: usize) -> Option<L::Origin> {
         None
     }
 }

@@ -40,7 +40,7 @@ impl<L: Logic> Word<L> {
 /// bit by bit; each method gives `None` where it does not.
 pub trait Origin<L: Logic>: Clone + Send + Sync {
     /// That of `then` if `condition` is set, else `otherwise`.
-    fn of_choice(_condition: &L::Wire, _then: &Word<L>, _else: &Word<L>) -> Option<Self> {
+    fn of_choice(_: &L, _condition: &L::Wire, _then: &Word<L>, _else: &Word<L>) -> Option<Self> {
         None
     }
 

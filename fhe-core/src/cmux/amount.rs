@@ -23,8 +23,8 @@ type Word = circuit::Word<CmuxLogic>;
 pub struct Amount {
     terms: Arc<Terms>,
     largest: u32,
-    /// About the CMuxes of one turn.
-    size: u32,
+    /// Of one turn, as things stood when it was made.
+    price: Price,
 }
 
 enum Terms {
@@ -37,34 +37,63 @@ enum Terms {
     Coordinate(Place, usize),
 }
 
+/// The bootstraps that a turn still needs, and its CMuxes. The first outweigh the second.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Price {
+    bootstraps: u32,
+    cmuxes: u32,
+}
+
+impl Price {
+    fn of(l: &CmuxLogic, bit: &Wire) -> Self {
+        match l.replay_size(bit) {
+            Some(cmuxes) => Self { bootstraps: 0, cmuxes },
+            None => Self { bootstraps: 1, cmuxes: 1 },
+        }
+    }
+
+    fn plus(self, other: Self) -> Self {
+        Self { bootstraps: self.bootstraps + other.bootstraps, cmuxes: self.cmuxes + other.cmuxes }
+    }
+}
+
 impl Amount {
-    /// Larger amounts are forgotten.
+    /// Amounts of more CMuxes are forgotten.
     const MAX_SIZE: u32 = 1200;
     /// An amount that lasts grows, and is replayed a few times each turn. From here on it is
     /// cheaper to bootstrap the bits and start again.
     const MAX_LASTING_SIZE: u32 = 200;
 
-    fn new(terms: Terms, largest: u32) -> Option<Self> {
-        let size = match &terms {
-            Terms::Sum(a, b) | Terms::Difference(a, b) => a.size() + b.size(),
-            Terms::Choice(_, a, b) => 1 + a.size() + b.size(),
-            Terms::Coordinate(place, _) => place.cmuxes_along_an_axis(),
-        };
-        (size <= Self::MAX_SIZE).then(|| Self { terms: Arc::new(terms), largest, size })
+    fn new(l: &CmuxLogic, terms: Terms, largest: u32) -> Option<Self> {
+        let price = terms.price(l);
+        (price.cmuxes <= Self::MAX_SIZE).then(|| Self { terms: Arc::new(terms), largest, price })
     }
 
-    pub(super) fn coordinate(place: &Place, axis: usize, largest: u32) -> Option<Self> {
-        Self::new(Terms::Coordinate(place.clone(), axis), largest)
+    /// For terms that have turned a table, and so have had all their bootstraps.
+    fn paid(l: &CmuxLogic, terms: Terms, largest: u32) -> Option<Self> {
+        let amount = Self::new(l, terms, largest)?;
+        Some(Self { price: Price { bootstraps: 0, ..amount.price }, ..amount })
+    }
+
+    pub(super) fn coordinate(
+        l: &CmuxLogic,
+        place: &Place,
+        axis: usize,
+        largest: u32,
+    ) -> Option<Self> {
+        Self::new(l, Terms::Coordinate(place.clone(), axis), largest)
     }
 }
 
 impl Terms {
-    /// The cost of a turn in CMuxes, with the bootstraps that it still needs.
-    fn price(&self, l: &CmuxLogic) -> u32 {
+    fn price(&self, l: &CmuxLogic) -> Price {
+        let both = |a: &Word, b: &Word| a.route(l).0.plus(b.route(l).0);
         match self {
-            Self::Sum(a, b) | Self::Difference(a, b) => a.route(l).0 + b.route(l).0,
-            Self::Choice(condition, a, b) => l.price(condition) + a.route(l).0 + b.route(l).0,
-            Self::Coordinate(place, _) => place.cmuxes_along_an_axis(),
+            Self::Sum(a, b) | Self::Difference(a, b) => both(a, b),
+            Self::Choice(condition, a, b) => both(a, b).plus(Price::of(l, condition)),
+            Self::Coordinate(place, _) => {
+                Price { bootstraps: 0, cmuxes: place.cmuxes_along_an_axis() }
+            }
         }
     }
 
@@ -81,37 +110,34 @@ impl Terms {
         }
     }
 
-    fn range(&self) -> RangeInclusive<i64> {
-        match self {
-            Self::Sum(a, b) => 0..=i64::from(a.largest()) + i64::from(b.largest()),
-            Self::Difference(a, b) => -i64::from(b.largest())..=a.largest().into(),
-            Self::Choice(..) | Self::Coordinate(..) => unreachable!("only sums are tabulated"),
-        }
+    /// The values that a table must cover, and the bootstraps of an adder in its place.
+    fn span(&self) -> (RangeInclusive<i64>, usize) {
+        let (Self::Sum(a, b) | Self::Difference(a, b)) = self else {
+            unreachable!("only sums and differences are tabulated")
+        };
+        let [most_a, most_b] = [a, b].map(|word| i64::from(word.largest()));
+        let values = if let Self::Sum(..) = self { 0..=most_a + most_b } else { -most_b..=most_a };
+        (values, a.bits.len().max(b.bits.len()))
     }
 
-    /// The low `width` bits of `f` of a sum or difference, unless it spans more than a
-    /// polynomial, or takes more bootstraps than the `carries` of an adder, or is too noisy.
-    fn tabulate(
-        &self,
-        l: &CmuxLogic,
-        carries: usize,
-        width: u32,
-        f: impl Fn(i32) -> u32,
-    ) -> Option<Vec<Wire>> {
-        let (least, most) = self.range().into_inner();
-        let stride = (N as i64 / (most - least + 1)).min(width.into()) as u32;
-        if stride == 0 || self.price(l) >= (carries as u32 + 1) * CmuxLogic::BOOTSTRAP {
+    /// The low `width` bits of `f` of a sum or difference. `None` if an adder does better: when
+    /// it needs fewer bootstraps, when all is public, or when a table is too long or too noisy.
+    fn tabulate(&self, l: &CmuxLogic, width: u32, f: impl Fn(i32) -> u32) -> Option<Vec<Wire>> {
+        let ((values, carries), price) = (self.span(), self.price(l));
+        let (least, most) = values.into_inner();
+        let stride = (N as i64 / (most - least + 1)).min(width.into()) as i32;
+        if price.bootstraps as usize > carries || price.cmuxes == 0 || stride == 0 {
             return None;
         }
         let mut bits = Vec::new();
         for lowest in (0..width).step_by(stride as usize) {
-            let places = 0..stride.min(width - lowest) as i32;
+            let places = 0..stride.min((width - lowest) as i32);
             let ones = (least as i32..=most as i32).flat_map(|value| {
                 let entry = f(value) >> lowest;
                 let set = places.clone().filter(move |place| entry >> place & 1 == 1);
-                set.map(move |place| value * stride as i32 + place)
+                set.map(move |place| value * stride + place)
             });
-            let entry = self.turn(l, &l.graph().pattern(&Pattern::ones(ones)), stride as i32);
+            let entry = self.turn(l, &l.graph().pattern(&Pattern::ones(ones)), stride);
             if !entry.noise().leaves_room() {
                 return None;
             }
@@ -122,29 +148,20 @@ impl Terms {
 }
 
 impl Word {
-    fn is_public(&self) -> bool {
-        self.bits.iter().all(|bit| bit.source.is_none())
-    }
-
     fn largest(&self) -> u32 {
         let possible = |bit: &Wire| u32::from(bit.source.is_some() || bit.flip);
         let by_bits = self.bits.iter().rfold(0, |high, bit| high << 1 | possible(bit));
         self.origin.as_ref().map_or(by_bits, |amount| amount.largest.min(by_bits))
     }
 
-    fn size(&self) -> u32 {
-        let secret_bits = || self.bits.iter().filter(|bit| bit.source.is_some()).count() as u32;
-        self.origin.as_ref().map_or_else(secret_bits, |amount| amount.size)
-    }
-
     /// The price of the cheaper way to turn by this word, and its terms if that is the way.
-    fn route(&self, l: &CmuxLogic) -> (u32, Option<&Terms>) {
-        let by_bits = (self.bits.iter().map(|bit| l.price(bit)).sum(), None);
-        let by_terms = self.origin.as_ref().map(|amount| &*amount.terms);
-        by_terms
-            .map(|terms| (terms.price(l), Some(terms)))
-            .filter(|&(price, _)| price < by_bits.0)
-            .unwrap_or(by_bits)
+    fn route(&self, l: &CmuxLogic) -> (Price, Option<&Terms>) {
+        let by_bits =
+            self.bits.iter().fold(Price::default(), |sum, bit| sum.plus(Price::of(l, bit)));
+        match &self.origin {
+            Some(amount) if amount.price < by_bits => (amount.price, Some(&amount.terms)),
+            _ => (by_bits, None),
+        }
     }
 
     fn turn(&self, l: &CmuxLogic, poly: &Wire, stride: i32) -> Wire {
@@ -155,64 +172,52 @@ impl Word {
             l.condition(bit).choose(l.graph(), &poly.shifted(stride << place), &poly)
         })
     }
-
-    /// Whether every bit can choose. Bit by bit, a comparison of such words can choose too.
-    fn is_ready(&self, l: &CmuxLogic) -> bool {
-        self.bits.iter().all(|bit| l.is_ready(bit))
-    }
-
-    /// A word that is only ever turned by its `terms`.
-    fn of_terms(terms: Terms, bits: &[Wire], largest: u32) -> Option<Self> {
-        Some(Self { bits: bits.to_vec(), origin: Some(Amount::new(terms, largest)?) })
-    }
-}
-
-/// The carries of an adder on these words; `None` if it would work on constants, which is free.
-fn carries(a: &Word, b: &Word) -> Option<usize> {
-    (!a.is_public() || !b.is_public()).then(|| a.bits.len().max(b.bits.len()))
 }
 
 impl Origin<CmuxLogic> for Amount {
-    fn of_choice(condition: &Wire, then: &Word, otherwise: &Word) -> Option<Self> {
+    fn of_choice(l: &CmuxLogic, condition: &Wire, then: &Word, otherwise: &Word) -> Option<Self> {
         let largest = then.largest().max(otherwise.largest());
-        Self::new(Terms::Choice(condition.clone(), then.clone(), otherwise.clone()), largest)
+        Self::new(l, Terms::Choice(condition.clone(), then.clone(), otherwise.clone()), largest)
     }
 
     fn of_state(word: &Word, largest: u32) -> Option<Self> {
-        let amount = word.origin.clone().filter(|amount| amount.size <= Self::MAX_LASTING_SIZE)?;
-        Some(Self { largest: largest.min(amount.largest), ..amount })
+        let amount = word.origin.clone()?;
+        let largest = largest.min(amount.largest);
+        (amount.price.cmuxes <= Self::MAX_LASTING_SIZE).then_some(Self { largest, ..amount })
     }
 
     fn add(l: &CmuxLogic, a: &Word, b: &Word) -> Option<Word> {
-        let largest = a.largest().checked_add(b.largest())?;
-        let sum = Terms::Sum(a.clone(), b.clone());
-        let bits = sum.tabulate(l, carries(a, b)?, width_of(largest), |sum| sum as u32)?;
-        Some(Word { origin: Self::new(sum, largest), ..Word::new(l, bits) })
+        let (sum, largest) =
+            (Terms::Sum(a.clone(), b.clone()), a.largest().checked_add(b.largest())?);
+        let bits = sum.tabulate(l, width_of(largest), |sum| sum as u32)?;
+        Some(Word { origin: Self::paid(l, sum, largest), ..Word::new(l, bits) })
     }
 
     fn subtract(l: &CmuxLogic, a: &Word, b: &Word) -> Option<Word> {
         let (difference, width) = (Terms::Difference(a.clone(), b.clone()), width_of(a.largest()));
         let entry = |difference: i32| u32::try_from(difference).map_or(0, |left| left | 1 << width);
-        let mut bits = difference.tabulate(l, carries(a, b)?, width + 1, entry)?;
+        let mut bits = difference.tabulate(l, width + 1, entry)?;
         let enough = bits.pop()?;
-        let origin = Word::of_terms(difference, &bits, a.largest())
-            .and_then(|left| Self::of_choice(&enough, &left, &Word::ZERO));
-        Some(Word { origin, ..Word::new(l, bits) })
+        // Under the choice these bits are those of the difference.
+        let left = Word { origin: Self::paid(l, difference, a.largest()), ..Word::new(l, bits) };
+        Some(Word { origin: Self::of_choice(l, &enough, &left, &Word::ZERO), ..left })
     }
 
     fn saturate(l: &CmuxLogic, word: &Word, width: u32) -> Option<Word> {
-        word.origin.as_ref()?;
+        word.route(l).1?;
         let (itself, largest) = (Terms::Sum(word.clone(), Word::ZERO), (1 << width) - 1);
         let entry = |value: i32| if value as u32 <= largest { value as u32 } else { u32::MAX };
-        let mut bits = itself.tabulate(l, word.bits.len(), width + 1, entry)?;
+        let mut bits = itself.tabulate(l, width + 1, entry)?;
         let overflow = bits.pop()?;
-        let origin = Self::of_choice(&overflow, &Word::constant(l, largest), word);
+        let origin = Self::of_choice(l, &overflow, &Word::constant(l, largest), word);
         Some(Word { origin, ..Word::new(l, bits) })
     }
 
+    /// Bits that can all choose are compared one by one, since the answer can then choose too.
     fn compare(l: &CmuxLogic, a: &Word, b: &Word, holds: fn(Ordering) -> bool) -> Option<Wire> {
-        [a, b].into_iter().find(|word| !word.is_ready(l) && word.route(l).1.is_some())?;
+        let is_ready = |word: &Word| word.bits.iter().all(|bit| l.is_ready(bit));
+        [a, b].into_iter().find(|word| !is_ready(word) && word.route(l).1.is_some())?;
         let entry = |difference: i32| holds(difference.cmp(&0)).into();
-        Terms::Difference(a.clone(), b.clone()).tabulate(l, carries(a, b)?, 1, entry)?.pop()
+        Terms::Difference(a.clone(), b.clone()).tabulate(l, 1, entry)?.pop()
     }
 }

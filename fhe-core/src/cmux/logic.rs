@@ -24,10 +24,6 @@ pub struct CmuxLogic {
 }
 
 impl CmuxLogic {
-    /// The CMuxes that take as long as a bootstrap.
-    pub(super) const BOOTSTRAP: u32 = 500;
-    /// Once a program's replays have cost this many CMuxes, its bit is bootstrapped after all.
-    const RENT: u32 = 200;
     /// A bit with more noise than this is read from its selector, if it has one.
     const STALE: u32 = 48;
     /// How many low bits of a table's index rotate a sheet, each entry taking 32 coefficients.
@@ -43,18 +39,21 @@ impl CmuxLogic {
         let mut roles = source.roles();
         let role = roles.iter_mut().find(|role| role.shift == bit.shift)?;
         role.spent = role.spent.saturating_add(uses * role.program.size);
-        (role.program.size <= 1 || role.spent <= Self::RENT)
-            .then(|| role.program.clone().flipped(bit.flip))
+        role.size().map(|_| role.program.clone().flipped(bit.flip))
     }
 
-    /// The CMuxes that it takes for the bit to make a choice.
-    pub(super) fn price(&self, bit: &Wire) -> u32 {
-        self.program(bit, 0).map_or(Self::BOOTSTRAP, |program| program.size)
+    /// The CMuxes that it takes for the bit to choose, unless that takes a bootstrap too.
+    pub(super) fn replay_size(&self, bit: &Wire) -> Option<u32> {
+        let Some(source) = &bit.source else { return Some(0) };
+        source.roles().iter().find(|role| role.shift == bit.shift)?.size()
     }
 
-    /// Whether the bit can choose without another bootstrap.
     pub(super) fn is_ready(&self, bit: &Wire) -> bool {
-        self.price(bit) < Self::BOOTSTRAP
+        self.replay_size(bit).is_some()
+    }
+
+    fn price(&self, bit: &Wire) -> u32 {
+        self.replay_size(bit).unwrap_or(u32::MAX)
     }
 
     /// Notes that `program` gives `bit`, unless a smaller one is known to.

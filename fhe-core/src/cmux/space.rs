@@ -146,8 +146,8 @@ impl Space<CmuxLogic> for Rotation {
         Some(self.reader(l, centre).lights(place, light))
     }
 
-    fn origin(&self, place: &Place, axis: usize) -> Option<Amount> {
+    fn origin(&self, l: &CmuxLogic, place: &Place, axis: usize) -> Option<Amount> {
         let largest = self.board.size.sides()[axis] - 1;
-        Amount::coordinate(place, axis, largest.into()).filter(|_| place.log_len() > 0)
+        Amount::coordinate(l, place, axis, largest.into()).filter(|_| place.log_len() > 0)
     }
 }

@@ -33,6 +33,16 @@ pub(super) struct Role {
     pub spent: u32,
 }
 
+impl Role {
+    /// Once a program's replays have cost this many CMuxes, its bit is bootstrapped after all.
+    const RENT: u32 = 200;
+
+    /// The CMuxes of a replay, while that is the cheaper way.
+    pub fn size(&self) -> Option<u32> {
+        Some(self.program.size).filter(|&size| size <= 1 || self.spent <= Self::RENT)
+    }
+}
+
 impl Source {
     pub fn roles(&self) -> MutexGuard<'_, Vec<Role>> {
         self.roles.lock().expect("nothing panics under this lock")

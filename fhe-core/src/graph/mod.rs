@@ -1,6 +1,7 @@
 //! Lazy evaluation. Rules run as plain sequential code and only leave a graph of gates behind;
 //! what an opening needs is then run on every core, and nothing else is ever run.
 
+mod budget;
 mod plan;
 mod schedule;
 
@@ -11,6 +12,7 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+pub use self::budget::within_budget;
 use self::plan::Plan;
 use crate::{Cost, Progress, Sample, codec};
 
@@ -124,6 +126,10 @@ pub struct Graph<G> {
     live: RefCell<FxHashMap<u128, Weak<Inner<G>>>>,
     /// Work that a later run is known to need.
     ahead: RefCell<Vec<Node<G>>>,
+    /// The bootstraps built since the last run.
+    built: Cell<u64>,
+    /// Room for what an id is hashed from.
+    bytes: RefCell<Vec<u8>>,
     serial: Cell<u64>,
     cost: Cell<Cost>,
     progress: OnceLock<Progress>,
@@ -131,11 +137,13 @@ pub struct Graph<G> {
 
 impl<G: Gate> Graph<G> {
     pub fn new(evaluator: impl Evaluator<G> + 'static) -> Self {
-        let (live, ahead, serial, cost) = Default::default();
+        let (live, ahead, built, bytes, serial, cost) = Default::default();
         Self {
             evaluator: Box::new(evaluator),
             live,
             ahead,
+            built,
+            bytes,
             serial,
             cost,
             progress: OnceLock::new(),
@@ -152,14 +160,18 @@ impl<G: Gate> Graph<G> {
 
     /// The result of `gate` on `inputs`. Asking twice gives one node.
     pub fn node(&self, gate: G, inputs: Vec<Node<G>>) -> Node<G> {
-        let mut bytes = codec::encode(&gate);
-        bytes.extend(inputs.iter().flat_map(|input| input.id().to_le_bytes()));
+        let bytes = &mut *self.bytes.borrow_mut();
+        bytes.clear();
+        codec::encode_onto(&gate, bytes);
+        inputs.iter().for_each(|input| bytes.extend_from_slice(&input.id().to_le_bytes()));
         let id = u128::from_le_bytes(
-            *blake3::hash(&bytes).as_bytes().first_chunk().expect("a hash has 32 bytes"),
+            *blake3::hash(bytes).as_bytes().first_chunk().expect("a hash has 32 bytes"),
         );
         let mut live = self.live.borrow_mut();
         let entry = live.entry(id).or_default();
         Node(entry.upgrade().unwrap_or_else(|| {
+            self.built.update(|built| built + gate.bootstraps());
+            budget::check(self.built.get());
             let inner = Arc::new(Inner {
                 id,
                 pending: Mutex::new(Some((gate, inputs))),
@@ -191,6 +203,7 @@ impl<G: Gate> Graph<G> {
             Vec::new()
         };
         plan.add(&ahead);
+        self.built.set(0);
         self.cost.set(self.cost.get() + plan.cost);
         plan.run(&*self.evaluator, self.progress.get());
         self.live.borrow_mut().retain(|_, node| node.strong_count() > 0);
