@@ -195,3 +195,10 @@ fn a_person_is_asked_again_after_a_slip() -> Result<()> {
     assert!(screen.contains("That cell is taken.") && screen.contains(" 3  . e . . ."));
     Ok(())
 }
+
+#[test]
+fn fuzzed_word_lists_are_read_or_refused() {
+    let samples = ["Title of it\ncat\nDOG/S\n# note\n\"frog\"\n", "été;İst,straße 12\r\nant bee"];
+    let lists = fuzzer::cases(2000).map(|(_, mut rng)| fuzzer::mutate_text(&samples, &mut rng));
+    assert!(lists.filter(|text| WordList::parse(text).is_ok()).count() > 1000);
+}

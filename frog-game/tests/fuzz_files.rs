@@ -1,21 +1,10 @@
 //! Seeded mutations of good files: each is read or refused with a line, and none panics.
-//!
-//! `FROG_FUZZ_SECONDS` makes each test go on for that long.
 
 use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::{Duration, Instant};
 
 use frog_game::scenario::BUILT_INS;
 use frog_game::{FileError, Scenario, moves};
-use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
-
-const NUMBERS: [&str; 12] =
-    ["0", "1", "2", "-1", "255", "256", "257", "65536", "2147483647", "4294967295", "1e39", "NaN"];
-const MARKS: [&str; 16] =
-    ["\"", "'''", "[", "]", "{", "=", ",", "\n", "\r", "<", "/>", "&", "é", "\0", "\u{feff}", "#"];
 
 const TILED: &str = r#"<?xml version="1.0"?>
 <map version="1.10" orientation="orthogonal" width="3" height="2" tilewidth="8" tileheight="8" infinite="0">
@@ -44,40 +33,10 @@ const INFINITE: &str = r#"<map version="1" orientation="orthogonal" width="1" he
 <chunk x="4" y="4" width="2" height="1">0,1</chunk>
 </data></layer></map>"#;
 
-fn mutate(samples: &[&str], rng: &mut ChaCha8Rng) -> String {
-    let mut text: Vec<char> = samples.choose(rng).unwrap().chars().collect();
-    for _ in 0..rng.random_range(1..4) {
-        let start = rng.random_range(0..=text.len());
-        let end = text.len().min(start + rng.random_range(0..12));
-        let next = |from, wanted: fn(char) -> bool| {
-            (from..text.len()).find(|&i| wanted(text[i])).unwrap_or(text.len())
-        };
-        let (range, insert) = match rng.random_range(0..6) {
-            0 => (start..end, String::new()),
-            1 => (start..start, MARKS.choose(rng).unwrap().to_string()),
-            2 => (start..start, text[start..end].iter().collect()),
-            3 => {
-                let lines: Vec<_> = samples.choose(rng).unwrap().lines().collect();
-                let line_end = next(start, |c| c == '\n');
-                (line_end..line_end, format!("\n{}", lines.choose(rng).unwrap()))
-            }
-            _ => {
-                let digit = next(start, |c| c.is_ascii_digit());
-                let number = digit..next(digit, |c| !c.is_ascii_digit());
-                (number, NUMBERS.choose(rng).unwrap().to_string())
-            }
-        };
-        text.splice(range, insert.chars());
-    }
-    text.into_iter().collect()
-}
-
 fn fuzz(samples: &[&str], read: impl Fn(&str) -> Result<(), FileError>) {
     samples.iter().for_each(|sample| read(sample).unwrap());
-    let seconds = std::env::var("FROG_FUZZ_SECONDS").map_or(0, |text| text.parse().unwrap());
-    let end = Instant::now() + Duration::from_secs(seconds);
-    for seed in (0..).take_while(|&seed| seed < 3000 || Instant::now() < end) {
-        let text = mutate(samples, &mut ChaCha8Rng::seed_from_u64(seed));
+    for (seed, mut rng) in fuzzer::cases(3000) {
+        let text = fuzzer::mutate_text(samples, &mut rng);
         match catch_unwind(AssertUnwindSafe(|| read(&text))) {
             Ok(Ok(())) => {}
             Ok(Err(error)) => {
@@ -96,14 +55,14 @@ fn rewrite(scenario: Scenario) {
 }
 
 #[test]
-fn scenario_files() {
+fn fuzzed_scenario_files() {
     let cases = [include_str!("cases/contested.toml"), include_str!("cases/sealed-portal.toml")];
     let samples = [&BUILT_INS.map(|built_in| built_in.text)[..], &cases, &cases].concat();
     fuzz(&samples, |text| Scenario::parse(text, "fuzz", None).map(rewrite));
 }
 
 #[test]
-fn map_files() {
+fn fuzzed_map_files() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("fuzz.map");
     let moving_ai = "type octile\nheight 2\nwidth 3\nmap\n.GS\nW@T\n";
@@ -114,7 +73,7 @@ fn map_files() {
 }
 
 #[test]
-fn moves_files() {
+fn fuzzed_moves_files() {
     fuzz(&[include_str!("cases/contested.moves"), "# Title\nup, Down;s\n"], |text| {
         assert!(moves::parse(text, "fuzz", 3)?.iter().all(|turn| turn.len() == 3));
         Ok(())

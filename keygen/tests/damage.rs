@@ -1,39 +1,19 @@
-//! Key files and ceremony messages, whole and damaged. `FROG_FUZZ_SECONDS` lengthens the fuzzing.
+//! Key files and ceremony messages, whole and damaged.
 
 use std::fs;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use fhe_core::codec;
+use fuzzer::{cases, mutate};
 use keygen::{Error, Fault, KeySet, Party, Post};
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
-
-fn fuzz(least: u64, mut case: impl FnMut(&mut ChaCha8Rng)) {
-    let seconds = std::env::var("FROG_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
-    let end = Instant::now() + Duration::from_secs(seconds);
-    (0..)
-        .take_while(|&seed| seed < least || Instant::now() < end)
-        .for_each(|seed| case(&mut ChaCha8Rng::seed_from_u64(seed)));
-}
-
-/// Changes, cuts or lengthens `bytes`, most often near the start, where the structure is.
-fn mutate(bytes: &mut Vec<u8>, rng: &mut ChaCha8Rng) {
-    let reach = if rng.random() { bytes.len().min(128) } else { bytes.len() };
-    match rng.random_range(0..4) {
-        _ if reach == 0 => bytes.push(0),
-        0 => bytes.truncate(rng.random_range(0..reach)),
-        1 => bytes.push(rng.random()),
-        _ => bytes[rng.random_range(0..reach)] ^= rng.random_range(1..=255),
-    }
-}
+use rand::RngExt;
 
 fn generate(players: usize) -> KeySet {
     KeySet::generate(players, &(Arc::new(|_, _| {}) as _)).unwrap().0
 }
 
 #[test]
-fn key_files_are_private_never_overwritten_and_checked() {
+fn key_files_are_private_never_overwritten_and_refused_when_fuzzed() {
     let (folder, other) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     let (keys, file) = (generate(2), |name: &str| folder.path().join(name));
     let refusal = || KeySet::load(folder.path()).err().unwrap().to_string();
@@ -63,7 +43,7 @@ fn key_files_are_private_never_overwritten_and_checked() {
     assert!(refusal().contains("version 2"));
     fs::write(file("player-0.key"), &share).unwrap();
 
-    fuzz(20, |rng| {
+    for (_, ref mut rng) in cases(20) {
         let path = file(["public.key", "player-1.key"][rng.random_range(0..2)]);
         let whole = fs::read(&path).unwrap();
         let (mut damaged, rehash) = (whole.clone(), rng.random::<bool>());
@@ -76,7 +56,7 @@ fn key_files_are_private_never_overwritten_and_checked() {
         // With its hash made right, the damage reaches the decoder, which must not panic.
         assert!(KeySet::load(folder.path()).is_err() || rehash);
         fs::write(&path, whole).unwrap();
-    });
+    }
 }
 
 /// Runs a ceremony of two up to `round`, where `spoil` changes what player 1 sends to player 0.
@@ -98,7 +78,7 @@ fn spoilt_ceremony(round: usize, spoil: impl FnOnce(&mut Post)) -> Result<(), Er
 }
 
 #[test]
-fn a_damaged_ceremony_message_is_blamed_on_its_sender() {
+fn a_fuzzed_ceremony_message_is_blamed_on_its_sender() {
     let fault = |result| match result {
         Err(Error::Player { seat: 1, fault, .. }) => fault,
         other => panic!("{other:?}"),
@@ -115,12 +95,12 @@ fn a_damaged_ceremony_message_is_blamed_on_its_sender() {
     ));
     assert_eq!(fault(spoilt_ceremony(14, |post| post.public[0] -= 1)), Fault::WrongRound);
 
-    fuzz(10, |rng| {
+    for (_, ref mut rng) in cases(10) {
         let round = rng.random_range(0..15).min(rng.random_range(0..15));
         let result = spoilt_ceremony(round, |post| {
             mutate(if rng.random() { &mut post.public } else { &mut post.private[0] }, rng)
         });
         // A changed word of the right size cannot be told from a true one.
         assert!(matches!(result, Ok(()) | Err(Error::Player { seat: 1, .. })), "{result:?}");
-    });
+    }
 }

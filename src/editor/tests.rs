@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use rand::RngExt;
+use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
 
 use super::*;
@@ -117,4 +119,32 @@ fn saving_keeps_the_form_of_the_file_and_the_changes_of_others() {
     assert_eq!(fs::read_to_string(&path).unwrap(), "theirs");
     assert_eq!(disk.save("ours", true).unwrap(), Saving::Done);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn fuzzed_edits_of_fuzzed_files_leave_toml() {
+    let inline =
+        "size = [3, 3]\nfrog = [{ hp = 1 }, { at = [0, 0] }]\ntiles.rock = [1]\nitem.hp = 1\n";
+    let nested = "[[frog]]\nname = \'\'\'a\nb\'\'\'\n[frog.at]\nx = 1\n[tiles]\n[size]\na.b = 1\n";
+    let words = ["frog", "item", "terrain", "size", "tiles", "at", "hp", "name", "map", ""];
+    let values = [json!(null), json!(null), json!(3), json!([1, 1]), json!("a\n"), json!([null])];
+    let mut applied = 0;
+    for (seed, mut rng) in fuzzer::cases(4000) {
+        let text = fuzzer::mutate_text(&[FILE, inline, nested], &mut rng);
+        let [kind, key] = [(); 2].map(|()| words.choose(&mut rng).unwrap());
+        let (thing, value) = (json!([kind, rng.random_range(0..2)]), values.choose(&mut rng));
+        let edits = [
+            json!({ "do": "set", "thing": thing, "key": key, "value": value }),
+            json!({ "do": "set", "thing": null, "key": key, "value": value }),
+            json!({ "do": "add", "kind": kind }),
+            json!({ "do": "remove", "thing": thing }),
+            json!({ "do": "paint", "rows": ["..", ".#"] }),
+        ];
+        let edit = edits.choose(&mut rng).unwrap();
+        if let Ok(edited) = Edit::deserialize(edit).unwrap().apply(&text, &home()) {
+            assert!(!json!(home().draft(edited))["keys"].is_null(), "seed {seed}: {edit}\n{text}");
+            applied += 1;
+        }
+    }
+    assert!(applied > 400, "only {applied} edits applied");
 }

@@ -23,6 +23,11 @@ impl FromStr for Address {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> anyhow::Result<Self> {
+        // The URL parser lets other characters through, even those that steer a terminal.
+        ensure!(
+            text.bytes().all(|byte| byte.is_ascii_graphic()),
+            "the address may hold only ASCII letters, digits and punctuation"
+        );
         let uri: Uri = text.parse().context("the address is no URL")?;
         ensure!(
             matches!(uri.scheme_str(), Some("ws" | "wss"))

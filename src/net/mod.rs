@@ -15,9 +15,10 @@ pub use invite::{Address, Invite};
 pub use store::Folder;
 pub use wire::Wire;
 
-/// What every process of a match, and every store, must have in common. Players compare the bytes
-/// that they compute, and a restart computes them again, so no two versions go together.
-pub const VERSION: &str = concat!("frog ", env!("CARGO_PKG_VERSION"), ", protocol 1");
+/// What every process of a match, and every log, must have in common. Players compare the bytes
+/// that they compute, and a restart computes them again. Releases that compute the same bytes
+/// share it.
+pub const VERSION: &str = "frog protocol 1";
 
 /// A runtime for the sockets alone. A match computes on the thread that owns its state machine,
 /// so heartbeats go on however long that takes.

@@ -25,7 +25,11 @@ const PIECE: usize = (64 << 10) - 128;
 type Row = (u8, u8, u64);
 /// The pieces of each record, by number.
 const RECORDS: TableDefinition<(Row, u32), &[u8]> = TableDefinition::new("records");
-const VERSION_ROW: Row = (0, 0, 0);
+/// The version of the rows, and of the records that a finished match keeps.
+const FORMAT: &str = "frog store 1";
+const FORMAT_ROW: Row = (0, 0, 0);
+/// The [`VERSION`] that can replay the log. It goes when the log goes.
+const PROTOCOL_ROW: Row = (11, 0, 0);
 
 fn row(key: Key) -> Row {
     match key {
@@ -77,15 +81,17 @@ impl Folder {
                 result => result?,
             }
             if !path.join(FILE).try_exists()? {
-                build(path, |_| Ok(()))?;
+                build(path, |table| put(table, PROTOCOL_ROW, Some(VERSION.as_bytes())))?;
             }
             let database = open_checked(path)?;
-            let version = read(&database, VERSION_ROW).map_err(classify)?.unwrap_or_default();
-            ensure!(
-                version == VERSION.as_bytes(),
-                "it was written by another version ({}), and this is {VERSION}",
-                printable(&String::from_utf8_lossy(&version))
-            );
+            for (row, own) in [(FORMAT_ROW, FORMAT), (PROTOCOL_ROW, VERSION)] {
+                if let Some(other) =
+                    read(&database, row).map_err(classify)?.filter(|v| v != own.as_bytes())
+                {
+                    let other = printable(&String::from_utf8_lossy(&other));
+                    bail!("it was written by another version ({other}), and this is {own}");
+                }
+            }
             Ok(Self { path: path.into(), database, _lock: lock })
         };
         open().with_context(|| format!("cannot open the state folder {}", path.display()))
@@ -162,7 +168,7 @@ fn write(
     Ok(transaction.commit()?)
 }
 
-/// Puts a new store in `folder`, in one step, with the version and what `fill` writes.
+/// Puts a new store in `folder`, in one step, with the format and what `fill` writes.
 fn build(
     folder: &Path,
     fill: impl FnOnce(&mut Table) -> Result<(), redb::Error>,
@@ -174,7 +180,7 @@ fn build(
         private_file().create_new(true).open(&new)?;
         let database = Builder::new().set_cache_size(CACHE).create(&new)?;
         write(&database, |table| {
-            put(table, VERSION_ROW, Some(VERSION.as_bytes()))?;
+            put(table, FORMAT_ROW, Some(FORMAT.as_bytes()))?;
             fill(table)
         })?;
         database.close()?;
@@ -268,12 +274,22 @@ mod tests {
     }
 
     #[test]
-    fn a_store_of_another_version_is_refused() {
-        let path = tempfile::tempdir().unwrap();
-        let folder = Folder::open(path.path()).unwrap();
-        write(&folder.database, |table| put(table, VERSION_ROW, Some(b"frog 0.0.1"))).unwrap();
-        drop(folder);
-        let error = Folder::open(path.path()).err().unwrap();
-        assert!(format!("{error:#}").contains("another version (frog 0.0.1)"));
+    fn a_finished_match_outlives_its_protocol_but_a_log_does_not() {
+        for (row, finished, opens) in
+            [(FORMAT_ROW, false, false), (PROTOCOL_ROW, false, false), (PROTOCOL_ROW, true, true)]
+        {
+            let path = tempfile::tempdir().unwrap();
+            let folder = Folder::open(path.path()).unwrap();
+            write(&folder.database, |table| put(table, row, Some(b"frog 0"))).unwrap();
+            if finished {
+                folder.finish(b"scores").unwrap()
+            } else {
+                drop(folder)
+            }
+            match Folder::open(path.path()) {
+                Ok(folder) => assert!(opens && folder.get(Key::Ending).unwrap().is_some()),
+                Err(error) => assert!(!opens && format!("{error:#}").contains("version (frog 0)")),
+            }
+        }
     }
 }

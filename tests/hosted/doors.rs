@@ -12,7 +12,7 @@ use tokio_tungstenite::tungstenite::{self, Message};
 use crate::process::{PATIENCE, Process, wait_until};
 use crate::{assert_lines, in_the_clear, pond};
 
-fn connect(invite: &Invite) -> TcpStream {
+pub fn connect(invite: &Invite) -> TcpStream {
     let address = invite.address.to_string();
     let stream =
         TcpStream::connect(address.trim_start_matches("ws://").trim_end_matches('/')).unwrap();

@@ -133,7 +133,7 @@ fn all_256_bytes_are_moves_and_a_late_one_stays() {
 /// of hosted matches, since older programs would then compute other ciphertexts.
 #[test]
 fn the_bytes_of_a_turn_are_pinned_across_threads_and_vector_widths() {
-    const PINNED: &str = "1bb666ccb73a95178ac127205e87e8f0f9ea02ee22568f64525da7929f3607c1";
+    const PINNED: &str = "d1f3f5281cb5b3cdd5e2ef6e1f478612bd75fa3eecf88124886c14ddb066baeb";
     // The arithmetic does not care whether the rows are those of any secret.
     let (params, mut bytes) =
         (Params::for_players(1).unwrap(), blake3::Hasher::new().finalize_xof());
@@ -154,7 +154,8 @@ fn the_bytes_of_a_turn_are_pinned_across_threads_and_vector_widths() {
             .collect(),
     };
     let scenario = scenario(
-        "size = [3, 2]\n[[frog]]\nat = [0, 0]\n[[monster]]\nat = [2, 1]\natk = 1\nmoves = 'wander'\n",
+        "map = '''\n.#.\n...\n'''\nsight = 'torch'\n[[frog]]\nat = [0, 0]\n[[item]]\nat = [0, 1]\natk = 2\n\
+         [[monster]]\nat = [2, 1]\natk = 1\nmoves = 'wander'\n[[monster]]\nat = [1, 1]\nhp = 3\nmoves = 'shy'\n",
     );
     for (width, threads) in EvalKey::vector_widths()
         .into_iter()

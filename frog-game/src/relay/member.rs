@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use blake3::Hash;
 use fhe_core::codec;
-use keygen::channel::{Card, Circle, Mismatch, Secret};
+use keygen::channel::{Card, Mesh, Mismatch, Secret};
 use keygen::{Letter, Post};
 use serde_bytes::Bytes;
 
@@ -33,7 +33,7 @@ pub(super) struct Member<P> {
     /// From round 0.
     commitments: Vec<Vec<u8>>,
     /// From round 1, with the channels that they give.
-    introduced: Option<(Vec<Card>, Circle)>,
+    introduced: Option<(Vec<Card>, Mesh)>,
     posted: Option<Posted>,
 }
 
@@ -65,8 +65,8 @@ impl<P: Party> Member<P> {
 
     /// The safety words and the seats that trust the host, once the seats have been introduced.
     pub(super) fn introductions(&self) -> Option<(String, Vec<usize>)> {
-        let (cards, circle) = self.introduced.as_ref()?;
-        Some((circle.safety_words(), marked(cards.iter().map(|card| card.trusts_host))))
+        let (cards, mesh) = self.introduced.as_ref()?;
+        Some((mesh.safety_words(), marked(cards.iter().map(|card| card.trusts_host))))
     }
 
     /// Whether this seat has handed its share on.
@@ -94,8 +94,8 @@ impl<P: Party> Member<P> {
             _ => self.party.post()?,
         };
         let digest = blake3::hash(&post.public);
-        let sealed = self.introduced.as_ref().map_or_else(Vec::new, |(_, circle)| {
-            circle.seal(&post, &digest, &self.party.witness(), self.party.present())
+        let sealed = self.introduced.as_ref().map_or_else(Vec::new, |(_, mesh)| {
+            mesh.seal(&post, &digest, &self.party.witness(), self.party.present())
         });
         let message = codec::encode(&ToHost::Post {
             round: self.round,
@@ -156,8 +156,8 @@ impl<P: Party> Member<P> {
             card.filter(|card| card.commitment(seat) == **promised).ok_or(Mismatch::Altered(seat))
         });
         let cards: Vec<_> = cards.collect::<Result<_, _>>()?;
-        let circle = Circle::new(&self.secret, self.seat, &cards, &codec::encode(&self.scenario));
-        self.introduced = Some((cards, circle));
+        let mesh = Mesh::new(&self.secret, self.seat, &cards, &codec::encode(&self.scenario));
+        self.introduced = Some((cards, mesh));
         Ok(())
     }
 
@@ -167,7 +167,7 @@ impl<P: Party> Member<P> {
         letters: &[Option<Letter>],
         own_digest: Option<Hash>,
     ) -> Result<Option<Outcome>, Error> {
-        let (_, circle) = self.introduced.as_mut().expect("the introductions come first");
+        let (_, mesh) = self.introduced.as_mut().expect("the introductions come first");
         let witness = self.party.witness();
         let mut digests = vec![None; letters.len()];
         let mut privates = vec![None; letters.len()];
@@ -175,10 +175,10 @@ impl<P: Party> Member<P> {
         for (from, letter) in letters.iter().enumerate() {
             if let Some(letter) = letter.filter(|_| from != self.seat) {
                 let digest = digests[from].insert(blake3::hash(letter.public));
-                privates[from] = Some(circle.open(from, digest, letter.private, &witness)?);
+                privates[from] = Some(mesh.open(from, digest, letter.private, &witness)?);
             }
         }
-        circle.advance(&digests);
+        mesh.advance(&digests);
 
         let opened = letters.iter().zip(&privates).map(|(&letter, private)| match private {
             Some(private) => letter.map(|letter| Letter { private, ..letter }),

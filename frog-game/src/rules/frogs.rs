@@ -108,8 +108,10 @@ impl Rules {
             b.put(&deed.met, monsters, &left);
             wins.push(b.not(&b.or(&b.any((0..frog).map(is_ally)), &b.is_nonzero(&left))));
         }
-        for ((thing, hp), full) in state.things.iter_mut().zip(&health).zip(self.full_health()) {
-            thing.hp = b.truncate(hp, width_of(full.into()));
+        for ((thing, hp), written) in
+            state.things.iter_mut().zip(&health).zip(self.scenario.things())
+        {
+            thing.hp = b.truncate(hp, width_of(written.health().into()));
             thing.alive = b.is_nonzero(&thing.hp);
         }
         wins

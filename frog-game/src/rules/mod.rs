@@ -49,7 +49,7 @@ impl Rules {
     pub fn new(scenario: Arc<Scenario>) -> Self {
         let (map, size) = (&scenario.map, scenario.map.size());
         let flag = |holds: &dyn Fn(Cell) -> bool| Field::new(size, |cell| holds(cell).into());
-        let ends: Vec<Cell> = scenario.portals.iter().flat_map(|portal| portal.ends).collect();
+        let ends: Vec<Cell> = scenario.portal_ends().collect();
         let portal_ends = Field::new(size, |cell| {
             ends.iter().position(|&end| end == cell).map_or(0, |end| end as u32 + 1)
         });
@@ -104,20 +104,8 @@ impl Rules {
 
     /// Whether the match ends in this state, apart from the limit on turns.
     pub fn has_ended<B: Backend>(&self, b: &B, state: &StateOf<B>) -> B::Bit {
-        let scenario = &self.scenario;
-        let goals = scenario
-            .monsters
-            .iter()
-            .map(|monster| monster.goal)
-            .chain(scenario.items.iter().map(|item| item.goal));
-        let goals_stand = b.all(
-            state
-                .things
-                .iter()
-                .zip(goals)
-                .filter(|(_, goal)| *goal)
-                .map(|(thing, _)| thing.alive.clone()),
-        );
+        let goals = state.things.iter().zip(self.scenario.things()).filter(|(_, it)| it.goal());
+        let goals_stand = b.all(goals.map(|(thing, _)| thing.alive.clone()));
         let frogs_live = b.any(state.frogs.iter().map(|frog| frog.alive.clone()));
         let things_remain = b.any(state.things.iter().map(|thing| thing.alive.clone()));
         // A board that starts empty is not thereby cleared.

@@ -83,26 +83,17 @@ impl Rules {
             alive: b.bit(true),
         });
         let frogs = frogs.collect();
-        let things = self.full_health().zip(places).map(|(hp, at)| Thing {
+        let things = scenario.things().zip(places).map(|(thing, at)| Thing {
             at,
-            hp: b.word(hp.into()),
+            hp: b.word(thing.health().into()),
             alive: b.bit(true),
             last_way: None,
         });
         State { frogs, things: things.collect(), portals: self.link(b, &placement.pairing) }
     }
 
-    /// The `hp` with which each thing starts.
-    pub(super) fn full_health(&self) -> impl Iterator<Item = u8> {
-        self.scenario
-            .monsters
-            .iter()
-            .map(|monster| monster.hp)
-            .chain(self.scenario.items.iter().map(|_| 1))
-    }
-
     fn link<B: Backend>(&self, b: &B, pairing: &[B::Word]) -> Portals<B::Word> {
-        let ends: Vec<Cell> = self.scenario.portals.iter().flat_map(|portal| portal.ends).collect();
+        let ends: Vec<Cell> = self.scenario.portal_ends().collect();
         let blank = vec![b.word(0); ends.len()];
         let mut portals = Portals { exits: [blank.clone(), blank.clone()], passages: blank };
         for (axis, exits) in portals.exits.iter_mut().enumerate() {

@@ -1,13 +1,10 @@
 //! A host that changes what it relays is caught before a share is sent.
 
-use std::time::{Duration, Instant};
-
 use fhe_core::codec;
 use frog_game::online::{Player, Referee};
 use frog_game::relay::{Error, Judge, Parcel, Party, ToGuest};
 use keygen::channel::{Card, Mismatch, Secret};
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::RngExt;
 use serde_bytes::Bytes;
 
 use crate::table::{Table, Tamper};
@@ -153,29 +150,17 @@ fn a_hosts_scenario_cannot_name_a_file() {
 }
 
 /// One message of each match is mutated. Nothing may panic, and no two seats may go on to
-/// different views. `FROG_FUZZ_SECONDS` lengthens the run.
+/// different views.
 #[test]
 fn fuzzed_messages_never_split_a_match() {
-    let seconds = std::env::var("FROG_FUZZ_SECONDS").map_or(0, |text| text.parse().unwrap());
-    let end = Instant::now() + Duration::from_secs(seconds);
-    for seed in (0..).take_while(|&seed| seed < 1000 || Instant::now() < end) {
+    for (seed, mut rng) in fuzzer::cases(1000) {
         let mut table = toy_table(3, seed);
-        let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let mut countdown = rng.random_range(0..60);
         let tamper = if seed % 2 == 0 { &mut table.tamper_up } else { &mut table.tamper_down };
         *tamper = Box::new(move |_, message| {
             countdown -= 1;
             if countdown == -1 {
-                // Half of the changes hit the tags and lengths at the front.
-                let reach = if rng.random() { message.len().min(32) } else { message.len() };
-                let at = rng.random_range(0..reach);
-                match rng.random_range(0..5) {
-                    0 => message.truncate(at),
-                    1 => message.insert(at, rng.random()),
-                    2 => message[at] = rng.random_range(0..8),
-                    3 => message[at..].iter_mut().take(8).for_each(|byte| *byte = 0xff),
-                    _ => message[at] ^= 1 << rng.random_range(0..8),
-                }
+                fuzzer::mutate(message, &mut rng);
             }
         });
         table.finish();

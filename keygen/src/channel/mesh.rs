@@ -35,7 +35,7 @@ pub struct Card {
 impl Card {
     /// Binds `seat` to this card without showing it.
     pub fn commitment(&self, seat: usize) -> [u8; 32] {
-        blake3::derive_key("frog circle commitment", &codec::encode(&(seat, self)))
+        blake3::derive_key("frog mesh commitment", &codec::encode(&(seat, self)))
     }
 }
 
@@ -54,7 +54,7 @@ pub enum Mismatch {
 }
 
 /// One seat's channels to all others.
-pub struct Circle {
+pub struct Mesh {
     seat: usize,
     /// The secret shared with each seat.
     pairs: Vec<Secret>,
@@ -65,10 +65,10 @@ pub struct Circle {
     round: u64,
 }
 
-impl Circle {
+impl Mesh {
     /// The channels of `seat`, whose card holds the key of `secret`, in a match about `context`.
     pub fn new(secret: &Secret, seat: usize, cards: &[Card], context: &[u8]) -> Self {
-        let roster = blake3::derive_key("frog circle roster", &codec::encode(&(context, cards)));
+        let roster = blake3::derive_key("frog mesh roster", &codec::encode(&(context, cards)));
         let pairs = cards.iter().map(|card| secret.agree(&card.key)).collect();
         Self { seat, pairs, roster: roster.into(), transcript: roster.into(), round: 0 }
     }
@@ -160,25 +160,25 @@ mod tests {
         Card { key: secret.public_key(), trusts_host: false }
     }
 
-    fn circles() -> [Circle; 3] {
+    fn meshes() -> [Mesh; 3] {
         let secrets = [(); 3].map(|()| Secret::fresh());
         let cards = secrets.each_ref().map(card);
-        [0, 1, 2].map(|seat| Circle::new(&secrets[seat], seat, &cards, b"pond"))
+        [0, 1, 2].map(|seat| Mesh::new(&secrets[seat], seat, &cards, b"pond"))
     }
 
     fn digest() -> Hash {
         blake3::hash(b"public")
     }
 
-    /// What `circle` seals for seat 1.
-    fn sealed(circle: &Circle, text: &[u8]) -> Vec<u8> {
+    /// What `mesh` seals for seat 1.
+    fn sealed(mesh: &Mesh, text: &[u8]) -> Vec<u8> {
         let post = Post { public: Vec::new(), private: vec![ByteBuf::new(), text.to_vec().into()] };
-        circle.seal(&post, &digest(), &WITNESS, &[true; 3]).swap_remove(1).into_vec()
+        mesh.seal(&post, &digest(), &WITNESS, &[true; 3]).swap_remove(1).into_vec()
     }
 
     #[test]
     fn a_letter_opens_only_for_its_reader_round_and_public_part() {
-        let [a, mut b, c] = circles();
+        let [a, mut b, c] = meshes();
         let letter = sealed(&a, b"share");
         assert_eq!(**b.open(0, &digest(), &letter, &WITNESS).unwrap(), *b"share");
         assert_eq!(c.open(0, &digest(), &letter, &WITNESS), Err(Mismatch::Altered(0)));
@@ -196,7 +196,7 @@ mod tests {
 
     #[test]
     fn seats_that_disagree_find_out() {
-        let [mut a, mut b, _] = circles();
+        let [mut a, mut b, _] = meshes();
         assert_eq!(b.open(0, &digest(), &sealed(&a, b""), &[2; 32]), Err(Mismatch::Ciphertexts(0)));
         a.advance(&[Some(digest()), Some(digest()), None]);
         b.advance(&[Some(digest()); 3]);
@@ -205,7 +205,7 @@ mod tests {
 
     #[test]
     fn a_round_sealed_again_repeats_its_bytes_or_shares_no_key_stream() {
-        let [a, ..] = circles();
+        let [a, ..] = meshes();
         assert_eq!(sealed(&a, b"left"), sealed(&a, b"left"));
         let agreement = SALT..SALT + AGREEMENT;
         assert_ne!(sealed(&a, b"left")[agreement.clone()], sealed(&a, b"down")[agreement]);
@@ -215,7 +215,7 @@ mod tests {
     fn safety_words_differ_with_an_impostor_or_a_hidden_trust() {
         let [a, b, impostor] = [(); 3].map(|()| Secret::fresh());
         let words =
-            |secret, seat, cards: [Card; 2]| Circle::new(secret, seat, &cards, b"").safety_words();
+            |secret, seat, cards: [Card; 2]| Mesh::new(secret, seat, &cards, b"").safety_words();
         let honest = words(&a, 0, [card(&a), card(&b)]);
         assert_eq!(honest, words(&b, 1, [card(&a), card(&b)]));
         assert_ne!(honest, words(&b, 1, [card(&impostor), card(&b)]));
