@@ -317,6 +317,22 @@ fn on_cmux_sums_and_light_take_no_bootstraps_beyond_those_of_their_inputs() {
     assert_eq!(bootstraps(b, &cells, look), 0);
 }
 
+/// A chain of all the past would overflow the stack when it is dropped.
+#[test]
+fn a_counter_forgets_its_past_whether_or_not_its_bits_choose() {
+    for chooses in [false, true] {
+        let b = &Cmux::rehearsal(Board::NONE);
+        let mut counter = b.veil_word(5, 3);
+        for _ in 0..15_000 {
+            counter = b.narrow(&b.add(&counter, &b.word(1)), 7);
+            counter = b.narrow(&b.subtract(&counter, &b.word(1)), 7);
+            let read =
+                if chooses { b.pick(&counter, &vec![b.word(5); 7]) } else { counter.clone() };
+            assert_eq!(open(b, &[read]), [5]);
+        }
+    }
+}
+
 #[test]
 fn the_default_move_on_64x64_keeps_to_its_budget() {
     fn walk<B: Engine>(b: &B) -> u64 {

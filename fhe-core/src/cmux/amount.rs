@@ -25,6 +25,8 @@ pub struct Amount {
     largest: u32,
     /// Of one turn, as things stood when it was made.
     price: Price,
+    /// How many amounts it holds on to, itself included.
+    size: u32,
 }
 
 enum Terms {
@@ -58,15 +60,21 @@ impl Price {
 }
 
 impl Amount {
-    /// Amounts of more CMuxes are forgotten.
-    const MAX_SIZE: u32 = 1200;
-    /// An amount that lasts grows, and is replayed a few times each turn. From here on it is
+    /// Larger amounts are forgotten.
+    const MAX_SIZE: u32 = 1000;
+    /// An amount that lasts grows, and is replayed a few times each turn. Beyond these CMuxes it is
     /// cheaper to bootstrap the bits and start again.
-    const MAX_LASTING_SIZE: u32 = 200;
+    const MAX_LASTING_CMUXES: u32 = 200;
 
     fn new(l: &CmuxLogic, terms: Terms, largest: u32) -> Option<Self> {
+        let size = 1 + match &terms {
+            Terms::Sum(a, b) | Terms::Difference(a, b) | Terms::Choice(_, a, b) => {
+                [a, b].into_iter().flat_map(|word| &word.origin).map(|amount| amount.size).sum()
+            }
+            Terms::Coordinate(..) => 0,
+        };
         let price = terms.price(l);
-        (price.cmuxes <= Self::MAX_SIZE).then(|| Self { terms: Arc::new(terms), largest, price })
+        (size <= Self::MAX_SIZE).then(|| Self { terms: Arc::new(terms), largest, price, size })
     }
 
     /// For terms that have turned a table, and so have had all their bootstraps.
@@ -183,7 +191,7 @@ impl Origin<CmuxLogic> for Amount {
     fn of_state(word: &Word, largest: u32) -> Option<Self> {
         let amount = word.origin.clone()?;
         let largest = largest.min(amount.largest);
-        (amount.price.cmuxes <= Self::MAX_LASTING_SIZE).then_some(Self { largest, ..amount })
+        (amount.price.cmuxes <= Self::MAX_LASTING_CMUXES).then_some(Self { largest, ..amount })
     }
 
     fn add(l: &CmuxLogic, a: &Word, b: &Word) -> Option<Word> {
