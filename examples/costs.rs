@@ -57,6 +57,10 @@ const OPERATIONS: &[(&str, Operation)] = &[
     ("add", |b| vec![b.add(&byte(b), &byte(b))]),
     ("subtract", |b| vec![b.subtract(&byte(b), &byte(b))]),
     ("sum, 8 words", |b| vec![b.sum([(); 8].map(|()| byte(b)))]),
+    ("at_most, of two sums", |b| {
+        let [x, y] = [(); 2].map(|()| b.add(&byte(b), &byte(b)));
+        vec![b.pack([b.at_most(&x, &y)])]
+    }),
     ("saturate, to 4 bits", |b| vec![b.saturate(&byte(b), 4)]),
     ("pick, of 15", |b| vec![b.pick(&b.pack(bits::<4>(b)), &[(); 15].map(|()| byte(b)))]),
     ("put, among 15", |b| {

@@ -199,7 +199,8 @@ impl Local {
                 "each seat holds one share of a 128-bit key that exists nowhere whole"
             }
             _ => {
-                "a dealer made the 128-bit key and split it among the seats, which suits local play and measurement only"
+                "a dealer made the 128-bit key and split it among the seats, \
+                 which suits local play and measurement only"
             }
         };
         format!("{} back end: {keys}", self.backend)

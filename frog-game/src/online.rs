@@ -158,11 +158,10 @@ impl Course {
         }
         match game.need() {
             Need::Opening => {
-                let is_here = |audience: &Audience| !matches!(audience, Audience::Seat(seat) if !keys.present()[*seat]);
                 self.parcels = game
                     .seal()
                     .into_iter()
-                    .map(|parcel| is_here(&parcel.0).then_some(parcel))
+                    .map(|parcel| keys.reaches(parcel.0).then_some(parcel))
                     .collect();
                 self.opened_bits +=
                     self.samples().iter().map(|(_, samples)| samples.bits.len()).sum::<usize>();

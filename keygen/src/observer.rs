@@ -101,6 +101,14 @@ impl Observer {
         &self.present
     }
 
+    /// Whether an opening can still go to `audience`.
+    pub fn reaches(&self, audience: Audience) -> bool {
+        match audience {
+            Audience::All => true,
+            Audience::Seat(seat) => self.present.get(seat) == Some(&true),
+        }
+    }
+
     pub(crate) fn members(&self) -> Vec<usize> {
         (0..self.present.len()).filter(|&seat| self.present[seat]).collect()
     }

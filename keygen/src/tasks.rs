@@ -58,7 +58,7 @@ impl Tasks<'_> {
     /// Plans an opening. Whoever can choose the parcels can read anything, so they must be
     /// ones that every player has computed or agreed to.
     pub fn open(&mut self, parcels: &[(Audience, &Samples)]) -> Result<(), Error> {
-        if parcels.iter().any(|(audience, _)| matches!(audience, Audience::Seat(seat) if self.present().get(*seat) != Some(&true))) {
+        if !parcels.iter().all(|&(audience, _)| self.reaches(audience)) {
             return Err(Error::Seats);
         }
         let agenda = Agenda::new(parcels);

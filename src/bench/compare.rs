@@ -4,7 +4,6 @@ use anyhow::{Context, Result};
 use fhe_core::{BackendName, Board, Encoding};
 use frog_game::Scenario;
 
-pub use super::rig::describe_machine;
 use super::sheet::round;
 use super::turn::Turns;
 pub use super::turn::classic;

@@ -3,6 +3,7 @@
 mod cases;
 pub(crate) mod compare;
 mod lookups;
+pub(crate) mod machine;
 pub(crate) mod plots;
 mod primitives;
 mod rig;

@@ -14,10 +14,12 @@ pub struct Args {
     #[arg(long)]
     quick: bool,
     /// Only these cases
-    #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = ["bootstrap", "collision-128", "move-update", "map-function", "turn"])]
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
+    #[arg(value_parser = ["bootstrap", "collision-128", "move-update", "map-function", "turn"])]
     case: Vec<String>,
     /// Only these back ends; `tfhe` is that library's own types
-    #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = ["cmux", "boolean", "integer", "tfhe"])]
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
+    #[arg(value_parser = ["cmux", "boolean", "integer", "tfhe"])]
     backend: Vec<String>,
     /// Only these variants, such as an encoding, a terrain check or a scenario
     #[arg(long, value_delimiter = ',')]
@@ -69,8 +71,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             .for_each(|(key, label)| result[key] = json!(label));
         result
     };
-    let json = json!({ "unit_seconds": unit_seconds, "results": rows.iter().map(result).collect::<Vec<_>>() });
-    let below = vec!["Bootstraps run on one thread, everything else on all. Depth is not counted for tfhe's own types.".into()];
+    let results: Vec<_> = rows.iter().map(result).collect();
+    let json = json!({ "unit_seconds": unit_seconds, "results": results });
+    let below = vec![
+        "Bootstraps run on one thread, everything else on all.".into(),
+        "Depth is not counted for tfhe's own types.".into(),
+    ];
     let sheet = Sheet {
         title: "Frog benchmarks",
         above: heading(unit_seconds),

@@ -20,7 +20,8 @@ pub struct Args {
     #[arg(long)]
     quick: bool,
     /// Stretch the classic board to this side
-    #[arg(long, value_name = "N", default_value_t = 32, value_parser = clap::value_parser!(u16).range(8..=256))]
+    #[arg(long, value_name = "N", default_value_t = 32)]
+    #[arg(value_parser = clap::value_parser!(u16).range(8..=256))]
     side: u16,
     /// Use this scenario's board and turn in place of the classic ones
     #[arg(long, value_name = "FILE", conflicts_with = "side")]
@@ -75,12 +76,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let result = |(entry, figures): &(Entry, Figures)| {
         let Figures { seconds, bootstraps, depth, cmuxes } = figures;
         json!({
-            "encoding": entry.encoding, "backend": entry.backend, "side": side, "operation": entry.operation.to_string(),
-            "bootstraps": bootstraps, "depth": depth, "cmuxes": cmuxes, "seconds": seconds, "estimated": args.quick,
+            "encoding": entry.encoding, "backend": entry.backend, "side": side,
+            "operation": entry.operation.to_string(), "bootstraps": bootstraps, "depth": depth,
+            "cmuxes": cmuxes, "seconds": seconds, "estimated": args.quick,
         })
     };
     let below = verdicts(&results);
-    let json = json!({ "unit_seconds": unit_seconds, "results": results.iter().map(result).collect::<Vec<_>>(), "winners": below });
+    let entries: Vec<_> = results.iter().map(result).collect();
+    let json = json!({ "unit_seconds": unit_seconds, "results": entries, "winners": below });
     let timing = if args.quick { "estimated" } else { "measured" };
     let row = |(entry, figures): &(Entry, Figures)| {
         let labels = [

@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use fhe_core::{BackendName, Progress};
 
-use crate::bench::compare::{Entry, Operation, classic, describe_machine};
+use crate::bench::compare::{Entry, Operation, classic};
 use crate::bench::sheet::Sheet;
-use crate::bench::{Rig, plots};
+use crate::bench::{Rig, machine, plots};
 
 #[derive(clap::Args)]
 pub struct Output {
@@ -41,7 +41,7 @@ pub fn heading(unit_seconds: f64) -> Vec<String> {
         "B = {:.2} ms: one stock tfhe key switch and bootstrap on one thread, in this run",
         unit_seconds * 1e3
     );
-    describe_machine().into_iter().chain([unit]).collect()
+    machine::describe().into_iter().chain([unit]).collect()
 }
 
 impl Output {

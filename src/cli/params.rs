@@ -18,8 +18,9 @@ const SECURITY_SOURCE: &str = "each player's own share is binary, and its own no
 
 fn failure_source() -> String {
     format!(
-        "the larger of the Chernoff bounds of fhe_core::cmux::NoiseModel for one bootstrap and for one opened bit, \
-         at the most noise that any ciphertext is allowed ({} CMuxes), in any scenario and on any turn",
+        "the larger of the Chernoff bounds of fhe_core::cmux::NoiseModel for one bootstrap \
+         and for one opened bit, at the most noise that any ciphertext is allowed ({} CMuxes), \
+         in any scenario and on any turn",
         NoiseModel::MAX_CMUXES
     )
 }
@@ -36,7 +37,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
                 "name": name(params), "players": params.players(),
                 "security_bits": Params::SECURITY_BITS, "security_source": SECURITY_SOURCE,
                 "log2_failure": model.log2_failure(), "failure_source": failure_source(),
-                "log2_bootstrap_failure": model.log2_bootstrap_failure(), "log2_opening_failure": model.log2_opening_failure(),
+                "log2_bootstrap_failure": model.log2_bootstrap_failure(),
+                "log2_opening_failure": model.log2_opening_failure(),
                 "ring_degree": N, "small_dimension": params.small_dimension(),
                 "ring_variance": params.ring_variance(), "small_variance": params.small_variance(),
             })
@@ -62,7 +64,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let [rotation, trace] = [Params::ROTATION, Params::TRACE].map(gadget);
     writeln!(
         out,
-        "\nIn every set N = {N} and k = 1, the rotation is {rotation}, and the trace and scheme switch are {trace} (bits x levels)."
+        "\nIn every set N = {N} and k = 1, the rotation is {rotation}, \
+         and the trace and scheme switch are {trace} (bits x levels)."
     )?;
     Ok(writeln!(out, "Security: {SECURITY_SOURCE}.\nFailure: {}.", failure_source())?)
 }
