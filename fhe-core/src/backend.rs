@@ -194,7 +194,7 @@ pub trait Backend {
         go: &Self::Bit,
     ) -> Self::Place;
     /// The same place, with any upkeep of its encoding handed to [`Engine::work_ahead`].
-    /// Call it between turns on each place that moves.
+    /// Call it between turns on each place that is kept, whether it moves or not.
     fn rest(&self, place: &Self::Place) -> Self::Place;
     /// The value of a public field at a place.
     fn read(&self, field: &Field, place: &Self::Place) -> Self::Word;

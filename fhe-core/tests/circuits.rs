@@ -334,6 +334,21 @@ fn a_counter_forgets_its_past_whether_or_not_its_bits_choose() {
 }
 
 #[test]
+fn moves_that_all_use_one_selector_keep_within_the_noise_model() {
+    let b = &Cmux::rehearsal(Board::new(Size::new(32, 32), BackendName::Cmux));
+    let set = b.unmask(&b.veil(false), true);
+    let walk = |x| {
+        let heading = [set.clone(), set.clone()];
+        (0..12).fold(hide(b, Cell::new(x, 9)), |place, _| b.step(&place, &heading, &set))
+    };
+    let light = Light { radius: 1, lit: offsets(1).map(|_| b.veil(true)).collect() };
+    let mark = Mark { at: walk(21), present: b.bit(true), value: b.word(1) };
+    let values: Vec<_> =
+        b.window(&[mark], &walk(20), &light).into_iter().map(|pane| pane.value).collect();
+    assert_eq!(open(b, &values), [0, 0, 0, 0, 0, 1, 0, 0, 0]);
+}
+
+#[test]
 fn the_default_move_on_64x64_keeps_to_its_budget() {
     fn walk<B: Engine>(b: &B) -> u64 {
         let mut place = b.rest(&hide(b, Cell::new(30, 30)));

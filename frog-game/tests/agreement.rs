@@ -169,7 +169,9 @@ fn the_other_scenarios_keep_to_their_budgets_and_near_their_predictions() {
         let scenario = Arc::new(Scenario::load(name).unwrap());
         let mut local = Local::rehearse(scenario.clone(), &seeded(BackendName::Cmux)).unwrap();
         let start = local.cost();
-        (0..27).for_each(|_| drop(local.play(&[Move::Stay; 4]).unwrap()));
+        for _ in 0..27 {
+            local.play(&[Move::Stay; 4]).unwrap();
+        }
         let spent = (local.cost() - start).per(27).bootstraps;
         let predicted = predict(&scenario, BackendName::Cmux).unwrap().bootstraps;
         assert!(spent <= budget, "{name} takes {spent}");

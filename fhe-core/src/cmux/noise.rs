@@ -75,6 +75,11 @@ impl Noise {
         twice.plus(twice).is_safe()
     }
 
+    /// Whether no selector has an eighth of its share yet.
+    pub fn is_spread_thin(self) -> bool {
+        self.by_selector.iter().all(|&count| count < Self::MAX_SHARED / 8)
+    }
+
     pub fn is_safe(self) -> bool {
         self.total <= Self::MAX_TOTAL
             && self.by_selector.iter().all(|&count| count <= Self::MAX_SHARED)

@@ -5,10 +5,12 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use rustc_hash::FxHashMap;
 
 use super::logic::CmuxLogic;
+use super::noise::Noise;
 use super::program::Program;
 use super::wire::Wire;
 use crate::Direction;
 use crate::circuit::{Coded, Logic};
+use crate::graph::Node;
 
 /// One logged move.
 #[derive(Clone)]
@@ -38,8 +40,9 @@ impl Scale {
     }
 }
 
-/// A polynomial's name, its scale, how far it was turned by a reader, and how far back by a mark.
-type Recipe = ((Option<u128>, u16, bool), Scale, u64, Option<u64>);
+/// A polynomial's name and the noise counted for it, its scale, how far it was turned by a reader,
+/// and how far back by a mark.
+type Recipe = ((Option<u128>, u16, bool), u32, Scale, u64, Option<u64>);
 
 /// The rotations made this turn and last turn. A polynomial that has not changed since then
 /// needs only the newest hops.
@@ -55,6 +58,9 @@ pub struct Place {
 }
 
 impl Place {
+    /// More rotations than a turn needs. A place that is never rested forgets at this many.
+    const MAX_MEMO: usize = 1024;
+
     pub(super) fn at(l: &CmuxLogic, base: Coded<CmuxLogic>) -> Self {
         Self {
             base: Arc::new(base),
@@ -66,6 +72,13 @@ impl Place {
 
     pub(super) fn log_len(&self) -> usize {
         self.log.len()
+    }
+
+    /// The noise that the log adds to whatever it turns.
+    pub(super) fn log_noise(&self) -> Noise {
+        let choices = self.log.iter().flat_map(|hop| hop.heading.iter().chain([&hop.go]));
+        let add = |noise, (selector, _): (&Node<_>, _)| Noise::cmux(selector.id(), noise, noise);
+        choices.filter_map(Program::as_selector).fold(Noise::default(), add)
     }
 
     /// The most CMuxes that it takes to turn a ruler to this place.
@@ -149,7 +162,8 @@ impl Place {
         mark: Option<&Self>,
     ) -> Wire {
         let recipe = |[own, marks]: [usize; 2]| {
-            (poly.name(), scale, self.after(own), mark.map(|mark| mark.after(marks)))
+            let marks = mark.map(|mark| mark.after(marks));
+            (poly.name(), poly.noise().total(), scale, self.after(own), marks)
         };
         let recall = |hops| {
             Some((hops, self.memo().iter().find_map(|turn| turn.get(&recipe(hops)).cloned())?))
@@ -166,6 +180,9 @@ impl Place {
         let turned = mark
             .iter()
             .fold(turned, |poly, mark| mark.turn_by_log(l, poly, scale.reversed(), done[1]));
+        if self.memo()[0].len() >= Self::MAX_MEMO {
+            self.age();
+        }
         self.memo()[0].extend([(recipe(done), start), (recipe(all), turned.clone())]);
         turned
     }

@@ -37,9 +37,10 @@ impl Rotation {
         Reader { l, layout: self.layout, at }
     }
 
-    /// The same place with room in its log for another move.
+    /// The same place with room in its log for another move. Light passes through four logs on
+    /// its way into a view, so moves that keep using one selector fill a log early.
     fn with_room(&self, l: &CmuxLogic, place: &Place) -> Place {
-        if place.log_len() < self.layout.max_log {
+        if place.log_len() < self.layout.max_log && place.log_noise().is_spread_thin() {
             place.clone()
         } else {
             self.place(l, &self.measure(l, place))
