@@ -27,6 +27,8 @@ pub struct Amount {
     price: Price,
     /// How many amounts it holds on to, itself included.
     size: u32,
+    /// The longest run of choices from here down to anything else.
+    choices: u32,
 }
 
 enum Terms {
@@ -62,19 +64,32 @@ impl Price {
 impl Amount {
     /// Larger amounts are forgotten.
     const MAX_SIZE: u32 = 1000;
+    /// A word that is only ever overwritten would hold on to every ciphertext that it once was.
+    /// A pick among 128 words, gated once or twice, stays below this.
+    const MAX_CHOICES: u32 = 12;
     /// An amount that lasts grows, and is replayed a few times each turn. Beyond these CMuxes it is
     /// cheaper to bootstrap the bits and start again.
     const MAX_LASTING_CMUXES: u32 = 200;
 
     fn new(l: &CmuxLogic, terms: Terms, largest: u32) -> Option<Self> {
-        let size = 1 + match &terms {
-            Terms::Sum(a, b) | Terms::Difference(a, b) | Terms::Choice(_, a, b) => {
-                [a, b].into_iter().flat_map(|word| &word.origin).map(|amount| amount.size).sum()
-            }
-            Terms::Coordinate(..) => 0,
+        let parts = match &terms {
+            Terms::Sum(a, b) | Terms::Difference(a, b) | Terms::Choice(_, a, b) => vec![a, b],
+            Terms::Coordinate(..) => Vec::new(),
+        };
+        let parts = || parts.iter().flat_map(|word| &word.origin);
+        let size = 1 + parts().map(|part| part.size).sum::<u32>();
+        let choices = match terms {
+            Terms::Choice(..) => 1 + parts().map(|part| part.choices).max().unwrap_or(0),
+            _ => 0,
         };
         let price = terms.price(l);
-        (size <= Self::MAX_SIZE).then(|| Self { terms: Arc::new(terms), largest, price, size })
+        (size <= Self::MAX_SIZE && choices <= Self::MAX_CHOICES).then(|| Self {
+            terms: Arc::new(terms),
+            largest,
+            price,
+            size,
+            choices,
+        })
     }
 
     /// For terms that have turned a table, and so have had all their bootstraps.
@@ -227,5 +242,20 @@ impl Origin<CmuxLogic> for Amount {
         [a, b].into_iter().find(|word| !is_ready(word) && word.route(l).1.is_some())?;
         let entry = |difference: i32| holds(difference.cmp(&0)).into();
         Terms::Difference(a.clone(), b.clone()).tabulate(l, 1, entry)?.pop()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Backend, Board, Cmux, Engine};
+
+    #[test]
+    fn a_word_that_is_overwritten_again_and_again_holds_on_to_little() {
+        let b = Cmux::rehearsal(Board::NONE);
+        let mut slot = b.veil_word(1, 4);
+        for _ in 0..100 {
+            slot = b.select(&b.veil(false), &b.veil_word(2, 4), &slot);
+            assert!(slot.origin.as_ref().is_none_or(|amount| amount.size <= 12));
+        }
     }
 }
