@@ -22,7 +22,7 @@ pub struct Reader<'a> {
 impl Reader<'_> {
     /// The value of the mark at this place, or 0.
     pub fn find(&self, layer: &[Mark<Cmux>]) -> Vec<Wire> {
-        let (l, dot) = (self.l, self.l.graph().isolate(&Wire::constant(true)));
+        let (l, dot) = (self.l, self.dot());
         let groups = self.planes(layer, |_| dot.clone());
         let width = groups.iter().map(Vec::len).max().unwrap_or(0);
         (0..width)
@@ -65,6 +65,11 @@ impl Reader<'_> {
         }
         let square = offsets(light.radius).map(|offset| self.layout.coefficient(offset));
         l.and(&light.lit[0], &self.sees(l.graph().pattern(&Pattern::ones(square)), place))
+    }
+
+    /// A public 1 in front of zeros.
+    fn dot(&self) -> Wire {
+        self.l.graph().isolate(&Wire::constant(true))
     }
 
     fn scale(&self) -> Scale {
@@ -134,8 +139,7 @@ impl Reader<'_> {
         let spots: Vec<_> = standing(l, layer).map(|mark| (mark, spot(&mark.at))).collect();
         let noisiest =
             spots.iter().map(|(_, spot)| spot.noise()).fold(Noise::default(), Noise::beside);
-        let dot = graph.isolate(&Wire::constant(true));
-        let to_come = noisiest.plus(self.at.centre(l, &dot, scale).noise());
+        let to_come = noisiest.plus(self.at.centre(l, &self.dot(), scale).noise());
         let mut groups: Vec<Vec<Wire>> = vec![Vec::new()];
         for (mark, spot) in spots {
             let footprint = mark.at.centre(l, &spot.with_noise(Noise::default()), scale.reversed());

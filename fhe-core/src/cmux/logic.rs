@@ -103,17 +103,21 @@ impl CmuxLogic {
         self.bit_from(Program::selector(selector))
     }
 
+    /// The same bit with the noise of one CMux.
+    fn refreshed(&self, bit: &Wire) -> Wire {
+        self.bit_from(self.selector(bit))
+    }
+
     /// The bit, refreshed unless it leaves most of the budget for what follows.
     pub(super) fn quiet(&self, bit: &Wire) -> Wire {
-        if bit.noise().is_slight() { bit.clone() } else { self.bit_from(self.selector(bit)) }
+        if bit.noise().is_slight() { bit.clone() } else { self.refreshed(bit) }
     }
 
     /// `combine` of two bits, which are refreshed, the noisier first, until the result is safe.
     fn within_budget(&self, bits: [&Wire; 2], combine: impl Fn(&Wire, &Wire) -> Wire) -> Wire {
-        let refreshed = |bit: &Wire| self.bit_from(self.selector(bit));
         let mut bits = bits.map(|bit| {
             if bit.noise().total() > Self::STALE && self.price(bit) == 1 {
-                refreshed(bit)
+                self.refreshed(bit)
             } else {
                 bit.clone()
             }
@@ -124,7 +128,7 @@ impl CmuxLogic {
             if result.noise().is_safe() {
                 return result;
             }
-            bits[next] = refreshed(&bits[next]);
+            bits[next] = self.refreshed(&bits[next]);
         }
         combine(&bits[0], &bits[1])
     }
