@@ -12,7 +12,7 @@ use super::edit::MAP_SOURCES;
 /// Where the file lies, which decides what its `map_file` means.
 pub struct Home(pub PathBuf);
 
-/// A text and what follows from it. `web/src/draft.js` describes the same JSON.
+/// A text and what follows from it. `web/src/editor/draft.js` describes the same JSON.
 #[derive(Serialize)]
 pub struct Draft {
     text: String,

@@ -1,4 +1,4 @@
-//! The model as a page gets it. `web/src/types.js` describes the same JSON.
+//! The model as a page gets it. `web/src/shared/types.js` describes the same JSON.
 
 use std::time::Instant;
 

@@ -26,10 +26,14 @@ macro_rules! embed {
 }
 
 const FILES: &[(&str, &str)] = embed!(
-    "base.css" "dom.js" "grid.js" "icon.svg" "shapes.js" "sprites.js" "tiles.js" "viewport.js"
-    "play.html" "play.css" "play.js" "cards.js" "controls.js" "effects.js" "fog.js" "game.js"
-    "likenesses.js" "panels.js" "stage.js"
-    "edit.html" "edit.css" "edit.js" "draft.js" "easel.js" "inspector.js" "tools.js"
+    "shared/base.css" "shared/dom.js" "shared/grid.js" "shared/icon.svg" "shared/named-sprites.js"
+    "shared/shapes.js" "shared/sprites.js" "shared/tiles.js" "shared/viewport.js"
+
+    "play.html" "game/play.css" "game/play.js" "game/cards.js" "game/controls.js" "game/effects.js"
+    "game/fog.js" "game/game.js" "game/panels.js" "game/stage.js"
+
+    "edit.html" "editor/edit.css" "editor/edit.js" "editor/canvas.js" "editor/draft.js"
+    "editor/inspector.js" "editor/tools.js"
 );
 
 const HEADERS: [(HeaderName, &str); 4] = [
@@ -51,7 +55,7 @@ pub fn serve(page: &str, routes: Router, work: impl Future<Output = ()>) -> anyh
         let token = hex::encode(rand::random::<[u8; 16]>());
         let guard = Arc::new(Guard { token: blake3::hash(token.as_bytes()), port });
         let site = Router::new()
-            .nest(&format!("/{token}"), routes.route("/{file}", get(file)))
+            .nest(&format!("/{token}"), routes.route("/{*file}", get(file)))
             .layer(from_fn_with_state(guard, admit));
         let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
         note(&format!("Open http://127.0.0.1:{port}/{token}/{page}"));

@@ -1,15 +1,15 @@
 // The board in motion: a camera that follows the frog, and things that hop from turn to turn.
 
-import { find } from "./dom.js";
+import { find } from "../shared/dom.js";
 import { Effects } from "./effects.js";
 import { Fog } from "./fog.js";
-import { STEPS, clamp, same, step } from "./grid.js";
-import { INK } from "./shapes.js";
-import * as sprites from "./sprites.js";
-import { Viewport } from "./viewport.js";
+import { STEPS, clamp, same, step } from "../shared/grid.js";
+import { INK } from "../shared/shapes.js";
+import * as sprites from "../shared/sprites.js";
+import { Viewport } from "../shared/viewport.js";
 
 /** @import { Game } from "./game.js" */
-/** @import { Cell, Sighting } from "./types.js" */
+/** @import { Cell, Sighting } from "../shared/types.js" */
 
 /** @typedef {Sighting & { from: Cell, own?: boolean }} Actor */
 

@@ -26,7 +26,7 @@ const POTION = [
 ];
 
 /** @type {Record<"monster" | "item", Record<string, Shape[]>>} */
-const LIKENESSES = {
+const NAMED_SPRITES = {
   monster: {
     heron: [
       ["M17 22v7h-3M21 22v7h-3", null, INK, 1.3],
@@ -156,7 +156,7 @@ export function wordOf(name, pictures) {
  * The picture for a name, if it has one.
  * @type {(kind: "monster" | "item", name: unknown) => { key: string, shapes: Shape[] } | undefined}
  */
-export function likeness(kind, name) {
-  const key = wordOf(name, LIKENESSES[kind]);
-  return key ? { key, shapes: LIKENESSES[kind][key] } : undefined;
+export function namedSprite(kind, name) {
+  const key = wordOf(name, NAMED_SPRITES[kind]);
+  return key ? { key, shapes: NAMED_SPRITES[kind][key] } : undefined;
 }

@@ -1,12 +1,12 @@
 // The game page: frames come in over a socket, and moves go out.
 
 import { Controls } from "./controls.js";
-import { find, say } from "./dom.js";
+import { find, say } from "../shared/dom.js";
 import { Game } from "./game.js";
 import { Panels } from "./panels.js";
 import { Stage } from "./stage.js";
 
-/** @import { Frame, Move, Setting } from "./types.js" */
+/** @import { Frame, Move, Setting } from "../shared/types.js" */
 
 const RETRY_MS = 1000;
 

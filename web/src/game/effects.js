@@ -1,7 +1,7 @@
 // Short-lived decoration: numbers that float up, and sparks.
 
-/** @import { Cell } from "./types.js" */
-/** @import { Viewport } from "./viewport.js" */
+/** @import { Cell } from "../shared/types.js" */
+/** @import { Viewport } from "../shared/viewport.js" */
 
 const FLOAT_MS = 1100;
 const BURST_MS = 500;

@@ -1,8 +1,8 @@
 // The editor page.
 
-import { element, find, say } from "./dom.js";
+import { element, find, say } from "../shared/dom.js";
 import { Document } from "./draft.js";
-import { Easel } from "./easel.js";
+import { MapCanvas } from "./canvas.js";
 import { inspect } from "./inspector.js";
 import { offerTools } from "./tools.js";
 
@@ -13,7 +13,7 @@ const file = await Document.open().catch((error) => {
   say("verdict", error.message);
   throw error;
 });
-const easel = new Easel(file);
+const map = new MapCanvas(file);
 const source = find("source", HTMLTextAreaElement);
 const tester = find("tester", HTMLDialogElement);
 /** The timer that will send what has been typed into the source, or 0. */
@@ -54,9 +54,9 @@ function show() {
   find("play", HTMLButtonElement).disabled = Boolean(error);
   showCheck();
   if (file.busy) return;
-  if (rows && String(rows) !== String(easel.view.rows)) easel.view.rows = rows;
+  if (rows && String(rows) !== String(map.view.rows)) map.view.rows = rows;
   if (!typing && source.value !== text) source.value = text;
-  easel.redraw();
+  map.redraw();
   inspect(file);
 }
 
@@ -77,7 +77,7 @@ function showSource(shown) {
 file.addEventListener("change", show);
 file.addEventListener("checked", () => {
   showCheck();
-  easel.redraw();
+  map.redraw();
 });
 source.onblur = flush;
 source.oninput = () => {
@@ -88,9 +88,9 @@ find("undo").onclick = () => file.undo();
 find("redo").onclick = () => file.redo();
 find("save").onclick = () => file.save();
 find("show-source").onclick = () => showSource(source.hidden);
-find("zoom-in").onclick = () => easel.zoomBy(1.4);
-find("zoom-out").onclick = () => easel.zoomBy(1 / 1.4);
-find("fit").onclick = () => easel.fit();
+find("zoom-in").onclick = () => map.zoomBy(1.4);
+find("zoom-out").onclick = () => map.zoomBy(1 / 1.4);
+find("fit").onclick = () => map.fit();
 find("play").onclick = () =>
   file.playTest(() => {
     const game = element("iframe", { src: "play.html", title: "Play-test" });
@@ -120,6 +120,6 @@ addEventListener("beforeunload", (event) => {
   if (typing || (file.unsaved && file.past.length > 0)) event.preventDefault();
 });
 
-offerTools(file, easel);
+offerTools(file, map);
 showSource(!file.draft.rows);
 show();

@@ -1,11 +1,11 @@
 // Darkness and light. Terrain is public, so it shows faintly even where the frog has never looked.
 
-import { element, penOf } from "./dom.js";
-import { STEPS } from "./grid.js";
+import { element, penOf } from "../shared/dom.js";
+import { STEPS } from "../shared/grid.js";
 
 /** @import { Game } from "./game.js" */
-/** @import { Cell, Direction } from "./types.js" */
-/** @import { Viewport } from "./viewport.js" */
+/** @import { Cell, Direction } from "../shared/types.js" */
+/** @import { Viewport } from "../shared/viewport.js" */
 
 const NIGHT = [11, 22, 34];
 

@@ -1,13 +1,13 @@
 // The editor's board: it draws the draft, and pans and zooms.
 
-import { find } from "./dom.js";
+import { find } from "../shared/dom.js";
 import { KINDS, cellsOf } from "./draft.js";
-import { DIRECTIONS, clamp, step } from "./grid.js";
-import * as sprites from "./sprites.js";
-import { Viewport } from "./viewport.js";
+import { DIRECTIONS, clamp, step } from "../shared/grid.js";
+import * as sprites from "../shared/sprites.js";
+import { Viewport } from "../shared/viewport.js";
 
 /** @import { Document, Keys, ThingKind } from "./draft.js" */
-/** @import { Cell } from "./types.js" */
+/** @import { Cell } from "../shared/types.js" */
 
 /** @type {(kind: ThingKind, keys: Keys, id: number) => sprites.Sprite} */
 export function spriteOf(kind, keys, id) {
@@ -30,7 +30,7 @@ export function routeOf(keys) {
   return cells;
 }
 
-export class Easel {
+export class MapCanvas {
   view = new Viewport(find("board", HTMLCanvasElement));
   /** The cell under the pointer. */
   pointed = /** @type {Cell | null} */ (null);

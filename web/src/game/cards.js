@@ -1,15 +1,15 @@
 // The card that tells what is known of the cell under the pointer.
 
-import { element, find } from "./dom.js";
+import { element, find } from "../shared/dom.js";
 import { gait } from "./game.js";
-import { TERRAINS, clamp, same, terrainAt } from "./grid.js";
-import { icon } from "./shapes.js";
-import { PORTAL } from "./sprites.js";
-import { tile } from "./tiles.js";
+import { TERRAINS, clamp, same, terrainAt } from "../shared/grid.js";
+import { icon } from "../shared/shapes.js";
+import { PORTAL } from "../shared/sprites.js";
+import { tile } from "../shared/tiles.js";
 
 /** @import { Game } from "./game.js" */
-/** @import { Shape } from "./shapes.js" */
-/** @import { Cell, Sighting } from "./types.js" */
+/** @import { Shape } from "../shared/shapes.js" */
+/** @import { Cell, Sighting } from "../shared/types.js" */
 
 /** @type {Record<string, string>} */
 const GAITS = {

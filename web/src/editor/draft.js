@@ -1,6 +1,6 @@
 // The text that is being edited, with its history. The program makes every change to it.
 
-/** @import { Cell } from "./types.js" */
+/** @import { Cell } from "../shared/types.js" */
 
 /** @typedef {"frog" | "monster" | "item" | "portal"} ThingKind */
 /** @typedef {[ThingKind, number]} Thing */

@@ -1,12 +1,12 @@
 // Keys, clicks, taps and swipes, turned into moves.
 
 import { hideCard, showCard } from "./cards.js";
-import { find } from "./dom.js";
-import { DIRECTIONS, flood, heading, same, step, terrainAt } from "./grid.js";
+import { find } from "../shared/dom.js";
+import { DIRECTIONS, flood, heading, same, step, terrainAt } from "../shared/grid.js";
 
 /** @import { Game } from "./game.js" */
 /** @import { Stage } from "./stage.js" */
-/** @import { Cell, Move } from "./types.js" */
+/** @import { Cell, Move } from "../shared/types.js" */
 
 /**
  * By the key's place, so that WASD is the same cross on every layout.

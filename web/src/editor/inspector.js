@@ -1,10 +1,10 @@
 // The editor's forms: the scenario's options, the list of things, and the selected thing's keys.
 
-import { element, fill, find, say } from "./dom.js";
+import { element, fill, find, say } from "../shared/dom.js";
 import { KINDS, cellsOf, setting } from "./draft.js";
-import { spriteOf } from "./easel.js";
-import { clamp } from "./grid.js";
-import { icon } from "./shapes.js";
+import { spriteOf } from "./canvas.js";
+import { clamp } from "../shared/grid.js";
+import { icon } from "../shared/shapes.js";
 
 /** @import { Document, Keys, Thing, ThingKind } from "./draft.js" */
 

@@ -1,9 +1,9 @@
 // The page's copy of what the program knows. The program remembers; this only collects frames.
 
-import { same } from "./grid.js";
-import * as sprites from "./sprites.js";
+import { same } from "../shared/grid.js";
+import * as sprites from "../shared/sprites.js";
 
-/** @import { Cell, Frame, Kind, Memory, Monster, Setting } from "./types.js" */
+/** @import { Cell, Frame, Kind, Memory, Monster, Setting } from "../shared/types.js" */
 
 /**
  * A monster's `moves`, as a scenario file has it.

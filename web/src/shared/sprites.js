@@ -1,8 +1,8 @@
-// The pictures of frogs, monsters, items and portals. Unless its name has a likeness, a monster's
+// The pictures of frogs, monsters, items and portals. Unless its name has a picture, a monster's
 // outline tells how it moves, and an item's what it gives.
 
 import { STEPS } from "./grid.js";
-import { likeness, wordOf } from "./likenesses.js";
+import { namedSprite, wordOf } from "./named-sprites.js";
 import { INK, oval } from "./shapes.js";
 
 /** @import { Shape } from "./shapes.js" */
@@ -113,7 +113,7 @@ export function monster({ name, moves, flies, goal }) {
   const named = wordOf(name, MONSTERS);
   const body = named ?? (colour ? "ghost" : flies ? "bat" : walker);
   const usual = { key: `${body} ${colour}`, shapes: MONSTERS[body](colour) };
-  const { key, shapes } = likeness("monster", name) ?? usual;
+  const { key, shapes } = namedSprite("monster", name) ?? usual;
   return goal ? { key: `${key} crowned`, shapes: [...shapes, CROWN] } : { key, shapes };
 }
 
@@ -148,7 +148,7 @@ export const ITEMS = {
 /** @type {(keys: Partial<Stats> & { name?: unknown, goal?: boolean }) => Sprite} */
 export function item({ name, hp, atk, points = 0, goal }) {
   const key = goal ? "trophy" : atk ? "sword" : hp ? "heart" : points > 2 ? "gem" : "coin";
-  return likeness("item", name) ?? { key, shapes: ITEMS[key] };
+  return namedSprite("item", name) ?? { key, shapes: ITEMS[key] };
 }
 
 /** @type {Sprite} */

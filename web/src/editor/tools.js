@@ -1,16 +1,16 @@
 // The editor's palette, and what each tool does with the pointer.
 
-import { element, find, say } from "./dom.js";
+import { element, find, say } from "../shared/dom.js";
 import { KINDS, cellsOf, setting } from "./draft.js";
-import { spriteOf } from "./easel.js";
-import { TERRAINS, flood, heading, same, step, terrainAt } from "./grid.js";
-import { icon } from "./shapes.js";
-import { tile } from "./tiles.js";
+import { spriteOf } from "./canvas.js";
+import { TERRAINS, flood, heading, same, step, terrainAt } from "../shared/grid.js";
+import { icon } from "../shared/shapes.js";
+import { tile } from "../shared/tiles.js";
 
 /** @import { Document, Keys, Thing, ThingKind } from "./draft.js" */
-/** @import { Easel } from "./easel.js" */
-/** @import { Shape } from "./shapes.js" */
-/** @import { Cell } from "./types.js" */
+/** @import { MapCanvas } from "./canvas.js" */
+/** @import { Shape } from "../shared/shapes.js" */
+/** @import { Cell } from "../shared/types.js" */
 
 /**
  * A gesture is the cells that the pointer has crossed, each next to the one before.
@@ -71,11 +71,11 @@ function thingAt(file, cell) {
   return null;
 }
 
-/** @type {(file: Document, easel: Easel) => Tool[]} */
-function toolsFor(file, easel) {
-  const { view } = easel;
+/** @type {(file: Document, map: MapCanvas) => Tool[]} */
+function toolsFor(file, map) {
+  const { view } = map;
   /** @param {Cell[]} cells */
-  const sketch = (cells) => (easel.sketch = [cells[0], cells[cells.length - 1]]);
+  const sketch = (cells) => (map.sketch = [cells[0], cells[cells.length - 1]]);
   /** @type {Tool} */
   const select = {
     name: "Select",
@@ -129,7 +129,7 @@ function toolsFor(file, easel) {
     name: "Route",
     picture: glyph("M7 25V9h16v12m-4 -4l4 5l4 -5"),
     hint: "Drag from a monster along the cells that it patrols.",
-    during: (cells) => (easel.sketch = cells),
+    during: (cells) => (map.sketch = cells),
     after(cells) {
       const thing = thingAt(file, cells[0]);
       if (thing?.[0] !== "monster" || cells.length < 2) return;
@@ -154,11 +154,11 @@ function toolsFor(file, easel) {
 
 /**
  * Fills the palette, and gives the board's pointer to the chosen tool.
- * @type {(file: Document, easel: Easel) => void}
+ * @type {(file: Document, map: MapCanvas) => void}
  */
-export function offerTools(file, easel) {
-  const { view } = easel;
-  const tools = toolsFor(file, easel);
+export function offerTools(file, map) {
+  const { view } = map;
+  const tools = toolsFor(file, map);
   let tool = tools[0];
   /** @type {Cell[]} */
   let gesture = [];
@@ -182,16 +182,16 @@ export function offerTools(file, easel) {
     if (tool === tools[0] && !thingAt(file, cell)) return file.select(null);
     gesture = [cell];
     tool.during?.(gesture);
-    easel.redraw();
+    map.redraw();
   };
   view.canvas.onpointermove = (event) => {
     const cell = view.cellAt(event);
-    easel.pointed = terrainAt(view.rows, cell) ? cell : null;
-    say("cell", easel.pointed?.join(", ") ?? "");
-    easel.redraw();
+    map.pointed = terrainAt(view.rows, cell) ? cell : null;
+    say("cell", map.pointed?.join(", ") ?? "");
+    map.redraw();
     let last = gesture.at(-1);
-    if (!last && event.buttons) easel.pan(event.movementX, event.movementY);
-    if (!last || !easel.pointed || same(last, cell)) return;
+    if (!last && event.buttons) map.pan(event.movementX, event.movementY);
+    if (!last || !map.pointed || same(last, cell)) return;
     while (!same(last, cell)) {
       last = step(last, heading(cell[0] - last[0], cell[1] - last[1]));
       gesture.push(last);
@@ -200,7 +200,7 @@ export function offerTools(file, easel) {
   };
   view.canvas.onpointerup = view.canvas.onpointercancel = () => {
     if (gesture.length > 0) tool.after(gesture);
-    [gesture, easel.sketch] = [[], []];
-    easel.redraw();
+    [gesture, map.sketch] = [[], []];
+    map.redraw();
   };
 }

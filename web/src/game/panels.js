@@ -1,8 +1,8 @@
 // Everything around the board: stats, players, the log, the host's view, the lobby and the scores.
 
-import { element, fill, find, say } from "./dom.js";
-import { icon } from "./shapes.js";
-import { GRAVE, ITEMS, frog } from "./sprites.js";
+import { element, fill, find, say } from "../shared/dom.js";
+import { icon } from "../shared/shapes.js";
+import { GRAVE, ITEMS, frog } from "../shared/sprites.js";
 
 /** @import { Game } from "./game.js" */
 
