@@ -40,7 +40,7 @@ impl FromStr for Player {
 impl Player {
     /// A person as frog 0, against bots.
     pub fn against_bots(frogs: usize) -> Vec<Self> {
-        let mut players = vec![Self::Bot(BotName::default()); frogs];
+        let mut players: Vec<_> = (0..frogs).map(BotName::rival).map(Self::Bot).collect();
         players[0] = Self::Human;
         players
     }

@@ -26,6 +26,7 @@ pub mod generate;
 mod ledger;
 pub mod light;
 mod local;
+pub mod memory;
 pub mod moves;
 pub mod online;
 mod paths;

@@ -112,3 +112,33 @@ fn ratings_follow_the_odds_and_grow_surer_with_more_games() {
     assert!((many[0].margin - 8.8).abs() < 1.5, "{many:?}");
     assert!(few[0].margin > 5.0 * many[0].margin, "{few:?}");
 }
+
+#[test]
+fn a_newcomer_has_time_to_look_around_the_pond_and_often_wins() {
+    const MATCHES: usize = 100;
+    let scenario = Arc::new(Scenario::load("pond").unwrap());
+    let items = scenario.monsters.len()..scenario.monsters.len() + scenario.items.len();
+    let (mut wins, mut taken_early) = (0, 0);
+    for seed in 0..MATCHES as u64 {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let mut world = World::new(scenario.clone(), &mut rng);
+        // The newcomer goes for what is in sight, and wastes one move in ten.
+        let seat = |frog| if frog == 0 { Greedy } else { BotName::rival(frog) };
+        let mut bots = [0, 1, 2, 3].map(|frog| seat(frog).build(scenario.clone(), frog, seed));
+        while !world.is_over() {
+            let turn = world.turn() + 1;
+            let mut moves = [0, 1, 2, 3].map(|f| bots[f].choose(turn, &world.view(f), None));
+            if turn.is_multiple_of(10) {
+                moves[0] = Move::Stay;
+            }
+            world.play(&moves, &mut rng);
+            if turn == 8 {
+                taken_early += items.clone().filter(|&item| world.thing(item).1 == 0).count();
+            }
+        }
+        wins += usize::from((1..4).all(|frog| world.frog(frog).1.points <= world.frog(0).1.points));
+    }
+    println!("{wins} wins in {MATCHES}; {taken_early} items went by turn 8");
+    assert!((35..=65).contains(&wins));
+    assert!(3 * taken_early < MATCHES * items.len());
+}

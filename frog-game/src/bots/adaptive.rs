@@ -1,8 +1,8 @@
 //! The bot that keeps a match close.
 
-use super::memory::Memory;
 use super::{BotName, Dice, Mind};
 use crate::Move;
+use crate::memory::Memory;
 
 /// Plays as a weaker bot the further it leads the best rival that it knows of.
 pub struct Adaptive {

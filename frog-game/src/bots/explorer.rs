@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use fhe_core::Cell;
 
-use super::memory::Memory;
 use super::outlook::Outlook;
 use super::worth::prize;
 use super::{Dice, Mind};
 use crate::Move;
+use crate::memory::Memory;
 use crate::scenario::Terrain;
 
 /// How near a biter may come before the explorer runs, in steps.

@@ -3,11 +3,11 @@
 use fhe_core::Cell;
 use rand::seq::IteratorRandom;
 
-use super::memory::Memory;
 use super::outlook::Outlook;
 use super::reflex::Reflex;
 use super::{Dice, Mind};
 use crate::Move;
+use crate::memory::Memory;
 
 /// Walks to the lit thing that pays most for each turn; with none, to a random cell.
 #[derive(Default)]

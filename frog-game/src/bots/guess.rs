@@ -6,8 +6,8 @@ use fhe_core::{Cell, Direction};
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::Dice;
-use super::memory::Memory;
 use crate::World;
+use crate::memory::Memory;
 use crate::scenario::{Terrain, Thing};
 
 /// How many cells are tried for a hidden thing before it counts as gone.

@@ -7,7 +7,6 @@ mod explorer;
 mod greedy;
 mod guess;
 mod mcts;
-mod memory;
 mod minimax;
 mod model;
 mod outlook;
@@ -22,10 +21,10 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
+use crate::memory::Memory;
 use crate::scenario::Keyword;
 use crate::text::quoted;
 use crate::{Ledger, Move, Scenario, View};
-use memory::Memory;
 
 /// A player of one seat.
 pub trait Bot {
@@ -63,6 +62,12 @@ impl Keyword for BotName {
 }
 
 impl BotName {
+    /// The bot for the seat of `frog` when a person plays frog 0 and names no rivals. A newcomer
+    /// seldom beats three explorers, so these are gentler.
+    pub fn rival(frog: usize) -> Self {
+        if frog % 3 == 1 { Self::Greedy } else { Self::Reflex }
+    }
+
     /// A bot for the seat of `frog`. Its moves follow from `seed` and from what it is shown.
     pub fn build(self, scenario: Arc<Scenario>, frog: usize, seed: u64) -> Box<dyn Bot + Send> {
         let mut dice = Dice::seed_from_u64(seed);

@@ -75,7 +75,7 @@ impl<'a> Model<'a> {
         }
         let fresh = |&frog: &usize| {
             let known = memory.frogs[frog];
-            known.at.is_some() && known.stats.hp > 0 && known.turn + FRESH >= memory.turn
+            known.at.is_some() && known.stats.hp > 0 && known.since + FRESH >= memory.turn
         };
         let rivals =
             (0..memory.frogs.len()).filter(|&frog| frog != memory.me).filter(fresh).collect();

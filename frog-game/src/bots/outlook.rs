@@ -2,9 +2,9 @@
 
 use fhe_core::{Cell, offsets};
 
-use super::memory::Memory;
 use super::worth::prize;
 use crate::Move;
+use crate::memory::Memory;
 use crate::paths::{Distances, Paths};
 
 /// How much farther than the nearest unseen cell a better one is looked for, in hops.

@@ -3,8 +3,8 @@
 use fhe_core::Direction;
 use rand::seq::SliceRandom;
 
-use super::memory::Memory;
 use super::{Dice, Mind};
+use crate::memory::Memory;
 use crate::{Move, Scenario, Seen, View};
 
 /// Takes an item next to it, strikes a monster whose blow it survives, or else hops at random.

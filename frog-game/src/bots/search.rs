@@ -5,10 +5,10 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::explorer::Explorer;
 use super::guess::Guess;
-use super::memory::Memory;
 use super::model::{Line, Model};
 use super::outlook::Outlook;
 use super::{Dice, Mind};
+use crate::memory::Memory;
 use crate::{Move, World};
 
 const WORLDS: usize = 4;

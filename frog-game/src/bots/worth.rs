@@ -1,7 +1,7 @@
 //! What stats and things are worth, in points.
 
-use super::memory::Memory;
 use crate::Stats;
+use crate::memory::Memory;
 use crate::scenario::Thing;
 
 /// What a frog's stats are worth: health and strength count for the points that they may bring.
