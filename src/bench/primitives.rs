@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use fhe_core::cmux::{EvalKey, Glwe, N, Selector, SmallLwe};
+use fhe_core::cmux::{EvalKey, Ggsw, Glwe, N, SmallLwe};
 use fhe_core::{Board, Cost, Engine};
 
 use super::rig::{Opener, Recipe};
@@ -42,9 +42,10 @@ pub fn part(rig: &Rig, part: Part) -> Result<Workload> {
     let [zero, one] = [0, 1 << 63].map(|body| Glwe::from_integers([&[0; N], &[body; N]]));
     let batch = if let Part::CircuitBootstrap(batch) = part { batch } else { EvalKey::BATCH };
     Ok(Box::new(move || {
-        let bootstrap = |small: &[SmallLwe]| -> Vec<Selector> {
-            let rotated = key.rotate(small.iter().map(|input| key.reading(input)).collect());
-            rotated.iter().map(|table| key.lift(table, 0)).collect()
+        let bootstrap = |small: &[SmallLwe]| -> Vec<Ggsw> {
+            let rotated =
+                key.blind_rotate(small.iter().map(|input| key.modulus_switch(input)).collect());
+            rotated.iter().map(|table| key.to_ggsw(table, 0)).collect()
         };
         let noise: Vec<_> = (0..batch)
             .map(|_| {
@@ -60,7 +61,7 @@ pub fn part(rig: &Rig, part: Part) -> Result<Workload> {
         let selectors = bootstrap(&small);
         let bootstrapped = start.elapsed();
         // The chain stays 0 under a clear selector, and its last link gives 1 under a set one.
-        let chain = |bit: &Selector| {
+        let chain = |bit: &Ggsw| {
             key.cmux(
                 bit,
                 &(1..CHAIN).fold(zero.clone(), |link, _| key.cmux(bit, &link, &link, 1, true)),

@@ -47,24 +47,26 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     writeln!(
         out,
-        "name    players  n    selector  key switch  security  bootstrap fails  opening fails"
+        "name    players  n    rotation  selector  key switch  security  bootstrap fails  opening fails"
     )?;
     for params in sets {
-        let (model, [selector, key_switch]) =
-            (NoiseModel::new(params), [params.selector(), params.key_switch()].map(gadget));
+        let (model, [rotation, selector, key_switch]) = (
+            NoiseModel::new(params),
+            [params.rotation(), params.selector(), params.key_switch()].map(gadget),
+        );
         let [bootstrap, opening] = [model.log2_bootstrap_failure(), model.log2_opening_failure()]
             .map(|log2| format!("2^{:.0}", log2.ceil()));
         let (name, players, n, bits) =
             (name(params), params.players(), params.small_dimension(), Params::SECURITY_BITS);
         writeln!(
             out,
-            "{name:8}{players:<9}{n:<5}{selector:10}{key_switch:12}{bits} bits  {bootstrap:17}{opening}"
+            "{name:8}{players:<9}{n:<5}{rotation:10}{selector:10}{key_switch:12}{bits} bits  {bootstrap:17}{opening}"
         )?;
     }
-    let [rotation, trace] = [Params::ROTATION, Params::TRACE].map(gadget);
+    let trace = gadget(Params::TRACE);
     writeln!(
         out,
-        "\nIn every set N = {N} and k = 1, the rotation is {rotation}, \
+        "\nIn every set N = {N} and k = 1, \
          and the trace and scheme switch are {trace} (bits x levels)."
     )?;
     Ok(writeln!(out, "Security: {SECURITY_SOURCE}.\nFailure: {}.", failure_source())?)

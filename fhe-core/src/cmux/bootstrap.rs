@@ -20,19 +20,19 @@ const ROLL_SLOT: usize = SLOT * ROLL_BITS.next_power_of_two();
 pub struct SmallLwe(pub Vec<u16>);
 
 /// A table, and the exponents by which a blind rotation turns it.
-pub struct Spin {
+pub struct Accumulator {
     table: Glwe,
     exponents: Vec<usize>,
 }
 
 /// An encrypted bit in the form that can choose between two ciphertexts.
 #[derive(Clone)]
-pub struct Selector {
+pub struct Ggsw {
     rows: Arc<Vec<Line>>,
     inverted: bool,
 }
 
-impl Selector {
+impl Ggsw {
     pub(super) fn flipped(&self, flip: bool) -> Self {
         Self { rows: Arc::clone(&self.rows), inverted: self.inverted ^ flip }
     }
@@ -99,7 +99,7 @@ impl EvalKey {
     }
 
     /// The rotation that reads the bit of `input`.
-    pub fn reading(&self, input: &SmallLwe) -> Spin {
+    pub fn modulus_switch(&self, input: &SmallLwe) -> Accumulator {
         const STEP: u16 = ((1 << 16) / (2 * N / SLOT)) as u16;
         // Ties go to even, or hundreds of them would add up to a bias.
         let exponent = |value: u16| {
@@ -108,7 +108,7 @@ impl EvalKey {
         let (body, mask) = input.0.split_last().expect("a ciphertext has a body");
         // Puts a 0 in the middle of the slots of the first half turn.
         let centred = body.wrapping_add((1 << 14) - STEP / 2);
-        Spin {
+        Accumulator {
             table: self.table(|_| false).shifted(exponent(centred)),
             exponents: mask.iter().map(|&value| exponent(value)).collect(),
         }
@@ -117,7 +117,7 @@ impl EvalKey {
     /// The rotation that makes `ROLL_BITS` bits that nobody knows: a bijection of the top bits of
     /// `<a, z>` modulo 256, for a hashed mask `a`. That is learning with rounding under `z`.
     /// The mask is in whole slots, so no noise can blur the result.
-    pub(super) fn rolling(&self, mask: &mut blake3::OutputReader) -> Spin {
+    pub(super) fn roll(&self, mask: &mut blake3::OutputReader) -> Accumulator {
         const { assert!(2 * N / ROLL_SLOT == 256) };
         let mut bytes = vec![0; self.params.small_dimension];
         mask.fill(&mut bytes);
@@ -126,21 +126,21 @@ impl EvalKey {
             let (phase, bit) = (slot * SLOT / ROLL_SLOT, slot % (ROLL_SLOT / SLOT));
             phase << bit & 0x80 != 0
         });
-        Spin {
+        Accumulator {
             table,
             exponents: bytes.into_iter().map(|byte| usize::from(byte) * ROLL_SLOT).collect(),
         }
     }
 
     /// Runs blind rotations together, each part of the key for all of them in turn.
-    pub fn rotate(&self, mut spins: Vec<Spin>) -> Vec<Glwe> {
-        let (mut change, count) = (Glwe::zero(), spins.len().max(1));
-        let parts = self.rotation.chunks(2 * Params::ROTATION.levels * Line::PER_ROW);
+    pub fn blind_rotate(&self, mut accumulators: Vec<Accumulator>) -> Vec<Glwe> {
+        let (mut change, count) = (Glwe::zero(), accumulators.len().max(1));
+        let parts = self.rotation.chunks(2 * self.params.rotation.levels * Line::PER_ROW);
         for (index, (lines, next)) in parts.clone().zip(parts.skip(1).chain([&[][..]])).enumerate()
         {
-            let rows = Rows { gadget: Params::ROTATION, lines };
+            let rows = Rows { gadget: self.params.rotation, lines };
             let mut ahead = next.chunks(next.len().div_ceil(count).max(1));
-            for Spin { table, exponents } in &mut spins {
+            for Accumulator { table, exponents } in &mut accumulators {
                 for (change, poly) in change.0.iter_mut().zip(table.0.iter()) {
                     change.set_shifted(poly, 2 * N - exponents[index], -1.0, poly, 0.0);
                 }
@@ -152,7 +152,7 @@ impl EvalKey {
                 );
             }
         }
-        spins.into_iter().map(|spin| spin.table).collect()
+        accumulators.into_iter().map(|spin| spin.table).collect()
     }
 
     /// Clears every coefficient but the first. Each step halves the ciphertext and adds an
@@ -208,7 +208,7 @@ impl EvalKey {
     }
 
     /// The selector for bit `bit` of a rotated table.
-    pub fn lift(&self, rotated: &Glwe, bit: usize) -> Selector {
+    pub fn to_ggsw(&self, rotated: &Glwe, bit: usize) -> Ggsw {
         let gadget = self.params.selector;
         let body_row = |level: usize| {
             let mut row = self.trace(rotated.shifted(bit * SLOT + level));
@@ -218,18 +218,11 @@ impl EvalKey {
         let body_rows: Vec<Glwe> = (0..gadget.levels).map(body_row).collect();
         let mut rows: Vec<Glwe> = body_rows.iter().map(|row| self.scheme_switch(row)).collect();
         rows.extend(body_rows);
-        Selector { rows: Arc::new(self.kernel.transformed(&rows)), inverted: false }
+        Ggsw { rows: Arc::new(self.kernel.transformed(&rows)), inverted: false }
     }
 
     /// `zero` if the selector is 0; else `one * X^-shift`, with every bit inverted if `flip`.
-    pub fn cmux(
-        &self,
-        selector: &Selector,
-        zero: &Glwe,
-        one: &Glwe,
-        shift: usize,
-        flip: bool,
-    ) -> Glwe {
+    pub fn cmux(&self, selector: &Ggsw, zero: &Glwe, one: &Glwe, shift: usize, flip: bool) -> Glwe {
         let mut change = [Poly::ZERO; 2];
         for (part, offset) in [0.0, if flip { 0.5 } else { 0.0 }].into_iter().enumerate() {
             change[part].set_shifted(&one.0[part], shift, -1.0, &zero.0[part], offset);

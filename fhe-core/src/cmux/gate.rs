@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::bootstrap::Selector;
+use super::bootstrap::Ggsw;
 use super::key::EvalKey;
 use super::ring::Glwe;
 use crate::Sample;
@@ -82,8 +82,8 @@ impl Encrypted {
             CmuxGate::Isolate { coefficient, flip } => {
                 Value::new(self.key.isolate(inputs[0].get(), coefficient.into(), flip))
             }
-            CmuxGate::Lift { bit } => Value::new(self.key.lift(inputs[0].get(), bit.into())),
-            CmuxGate::Unmask { flip, .. } => Value::new(inputs[0].get::<Selector>().flipped(flip)),
+            CmuxGate::Lift { bit } => Value::new(self.key.to_ggsw(inputs[0].get(), bit.into())),
+            CmuxGate::Unmask { flip, .. } => Value::new(inputs[0].get::<Ggsw>().flipped(flip)),
             CmuxGate::Rotate { .. } | CmuxGate::Roll { .. } => {
                 unreachable!("bootstraps run in batches")
             }
@@ -99,13 +99,13 @@ impl Encrypted {
         let mut switched =
             if readings.is_empty() { Vec::new() } else { self.key.key_switch(&readings) }
                 .into_iter();
-        let spins = jobs.iter().filter_map(|job| match job.gate {
+        let accumulators = jobs.iter().filter_map(|job| match job.gate {
             CmuxGate::Roll { serial } => {
-                Some(self.key.rolling(&mut crate::graph::hashed(&self.seed, *serial)))
+                Some(self.key.roll(&mut crate::graph::hashed(&self.seed, *serial)))
             }
-            _ => switched.next().map(|input| self.key.reading(&input)),
+            _ => switched.next().map(|input| self.key.modulus_switch(&input)),
         });
-        self.key.rotate(spins.collect()).into_iter().map(Value::new).collect()
+        self.key.blind_rotate(accumulators.collect()).into_iter().map(Value::new).collect()
     }
 }
 

@@ -55,14 +55,14 @@ pub struct PublicKey {
 }
 
 impl PublicKey {
-    /// The parameters, if the key has the size that they call for.
+    /// The key's parameter set, which its size tells; `None` if it fits none.
     pub fn params(&self) -> Option<Params> {
-        let params = Params::for_players(self.players)?;
-        let whole = self.rotation.len() == params.small_dimension * 2 * Params::ROTATION.levels * N
-            && self.trace.len() == TRACE_STEPS * Params::TRACE.levels * N
-            && self.square.iter().all(|part| part.len() == Params::TRACE.levels * N)
-            && self.key_switch.len() == N * params.key_switch.levels;
-        whole.then_some(params)
+        Params::known(self.players).find(|params| {
+            self.rotation.len() == params.rotation_rows() * N
+                && self.trace.len() == TRACE_STEPS * Params::TRACE.levels * N
+                && self.square.iter().all(|part| part.len() == Params::TRACE.levels * N)
+                && self.key_switch.len() == N * params.key_switch.levels
+        })
     }
 }
 
@@ -131,7 +131,7 @@ impl EvalKey {
         Some(Self {
             params,
             kernel,
-            rotation: expand(Family::Rotation, 2 * Params::ROTATION.levels, &public.rotation),
+            rotation: expand(Family::Rotation, 2 * params.rotation.levels, &public.rotation),
             trace: expand(Family::Trace, Params::TRACE.levels, &public.trace),
             square: kernel.transformed(&square),
             key_switch,

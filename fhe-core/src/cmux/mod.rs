@@ -12,6 +12,7 @@ mod layer;
 mod layout;
 mod logic;
 mod noise;
+mod noise_model;
 mod params;
 mod place;
 mod program;
@@ -21,9 +22,9 @@ mod wire;
 
 use std::sync::Arc;
 
-pub use bootstrap::{Selector, SmallLwe, Spin};
+pub use bootstrap::{Accumulator, Ggsw, SmallLwe};
 pub use key::{EvalKey, Family, PublicKey, TRACE_STEPS, trace_exponent};
-pub use noise::NoiseModel;
+pub use noise_model::NoiseModel;
 pub use params::Params;
 pub use ring::{Gadget, Glwe, N, SmallPoly};
 

@@ -1,22 +1,28 @@
-//! The parameter sets, one for each number of players. No other set can be made.
-
-use tfhe::core_crypto::commons::noise_formulas::secure_noise::minimal_lwe_variance_for_132_bits_security_gaussian;
-use tfhe::core_crypto::prelude::LweDimension;
+//! The parameter sets. `docs/parameters.md` argues their security and their failure bound.
 
 use super::ring::{Gadget, N};
 
-/// The dimensions and gadgets of a joint key.
+/// The dimensions and gadgets of a joint key. Only the sets in this file can be made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Params {
     pub(crate) players: usize,
     pub(crate) small_dimension: usize,
+    pub(crate) block_len: usize,
+    pub(crate) rotation: Gadget,
     pub(crate) selector: Gadget,
     pub(crate) key_switch: Gadget,
 }
 
-const fn gadget(base_log: u32, levels: usize) -> Gadget {
+pub(super) const fn gadget(base_log: u32, levels: usize) -> Gadget {
     Gadget { base_log, levels }
+}
+
+/// The least variance, on the torus, at which LWE with a binary key and Gaussian noise has 132
+/// bits of security: the curve that tfhe-rs publishes. `libm` gives the same bits everywhere.
+fn secure_variance(dimension: f64, modulus_bits: u32) -> f64 {
+    let four_steps = libm::exp2(4.0 - 2.0 * f64::from(modulus_bits));
+    four_steps + libm::exp2(5.31469187675068 - 0.0497829131652661 * dimension)
 }
 
 impl Params {
@@ -24,13 +30,29 @@ impl Params {
     pub const MAX_PLAYERS: usize = 8;
     /// The level of the curve from which each player's own noise is taken.
     pub const SECURITY_BITS: u32 = 132;
-    /// The gadget of the blind rotation.
-    pub const ROTATION: Gadget = gadget(15, 2);
     /// The gadget of the trace's key switches, and of the scheme switch.
     pub const TRACE: Gadget = gadget(12, 3);
+    /// For a block key, each player rounds the bodies of its rotation rows to this many bits.
+    pub const ROTATION_BODY_BITS: u32 = 48;
 
-    /// The cheapest set in which [`NoiseModel`](super::NoiseModel) allows this many players.
+    /// The set for a new key of this many players.
     pub fn for_players(players: usize) -> Option<Self> {
+        Self::for_binary_key(players)
+    }
+
+    /// The set whose small key is in blocks of three. It fails at most once in 2^128.
+    pub fn for_block_key(players: usize) -> Option<Self> {
+        let (small_dimension, rotation, selector, key_switch) = match players {
+            1..=2 => (744, gadget(15, 2), gadget(5, 3), gadget(2, 5)),
+            3..=6 => (744, gadget(15, 2), gadget(4, 4), gadget(2, 6)),
+            7..=Self::MAX_PLAYERS => (768, gadget(10, 3), gadget(4, 4), gadget(2, 6)),
+            _ => return None,
+        };
+        Some(Self { players, small_dimension, block_len: 3, rotation, selector, key_switch })
+    }
+
+    /// The set of a key that release 0.1.0 stored. It fails at most once in 2^64.
+    fn for_binary_key(players: usize) -> Option<Self> {
         let (small_dimension, selector, key_switch) = match players {
             1..=2 => (640, gadget(6, 3), gadget(2, 5)),
             3..=4 => (688, gadget(6, 3), gadget(2, 5)),
@@ -38,7 +60,13 @@ impl Params {
             7..=Self::MAX_PLAYERS => (688, gadget(4, 4), gadget(2, 6)),
             _ => return None,
         };
-        Some(Self { players, small_dimension, selector, key_switch })
+        let rotation = gadget(15, 2);
+        Some(Self { players, small_dimension, block_len: 1, rotation, selector, key_switch })
+    }
+
+    /// Every set that a key of this many players may have. Their rotation keys differ in size.
+    pub(super) fn known(players: usize) -> impl Iterator<Item = Self> {
+        Self::for_block_key(players).into_iter().chain(Self::for_binary_key(players))
     }
 
     /// How many players hold the key.
@@ -51,7 +79,24 @@ impl Params {
         self.small_dimension
     }
 
-    /// The gadget of a selector.
+    /// The small key is cut into blocks of this length, each with at most one 1. Coefficient `j`
+    /// of a block is 1 if the XOR of the players' values for the block is `j + 1`. The values
+    /// have two bits for blocks of three, and one bit for blocks of one, which is a binary key.
+    pub fn block_len(self) -> usize {
+        self.block_len
+    }
+
+    /// The gadget of the blind rotation.
+    pub fn rotation(self) -> Gadget {
+        self.rotation
+    }
+
+    /// The GLWE rows of the rotation key: one GGSW ciphertext for each coefficient of `z`.
+    pub fn rotation_rows(self) -> usize {
+        self.small_dimension * 2 * self.rotation.levels
+    }
+
+    /// The gadget of the GGSW ciphertexts that select in a CMux.
     pub fn selector(self) -> Gadget {
         self.selector
     }
@@ -70,15 +115,36 @@ impl Params {
 
     /// The variance that each player adds to a row under the ring key, on the torus.
     pub fn ring_variance(self) -> f64 {
-        minimal_lwe_variance_for_132_bits_security_gaussian(LweDimension(N), 2f64.powi(64)).0
+        secure_variance(N as f64, 64)
     }
 
-    /// The variance that each player adds to a row under the small key, on the torus.
+    /// The variance that each player adds to a row under the small key, on the torus. A block
+    /// key has less entropy, so 744 of its coefficients count as 704 of a binary key.
     pub fn small_variance(self) -> f64 {
-        minimal_lwe_variance_for_132_bits_security_gaussian(
-            LweDimension(self.small_dimension),
-            2f64.powi(32),
-        )
-        .0
+        let n = self.small_dimension as f64;
+        secure_variance(if self.block_len == 1 { n } else { n * 704.0 / 744.0 }, 32)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tfhe::core_crypto::commons::noise_formulas::secure_noise::minimal_lwe_variance_for_132_bits_security_gaussian as curve;
+    use tfhe::core_crypto::prelude::LweDimension;
+
+    use super::*;
+
+    #[test]
+    fn the_curve_is_that_of_tfhe() {
+        for (dimension, bits) in [(640, 32), (704, 32), (1500, 32), (N, 64), (4096, 64)] {
+            let theirs = curve(LweDimension(dimension), 2f64.powi(bits as i32)).0;
+            let ratio = secure_variance(dimension as f64, bits) / theirs;
+            assert!((ratio - 1.0).abs() < 1e-12, "n = {dimension}: {ratio}");
+        }
+    }
+
+    #[test]
+    fn block_keys_of_744_have_the_noise_at_which_they_were_estimated() {
+        let deviation = Params::for_block_key(4).unwrap().small_variance().sqrt().log2();
+        assert!((deviation + 14.87).abs() < 0.005, "2^{deviation}");
     }
 }

@@ -145,7 +145,7 @@ fn the_bytes_of_a_turn_are_pinned_across_threads_and_vector_widths() {
     let public = PublicKey {
         players: 1,
         seed: [1; 32],
-        rotation: words(params.small_dimension() * 2 * Params::ROTATION.levels * N),
+        rotation: words(params.rotation_rows() * N),
         trace: words(TRACE_STEPS * Params::TRACE.levels * N),
         square: [(); 2].map(|()| words(Params::TRACE.levels * N)),
         key_switch: words(params.key_switch().levels * N)

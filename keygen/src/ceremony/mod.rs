@@ -89,7 +89,7 @@ impl Sums {
             Round::Rotation(chunk) => {
                 let rows = self.add(
                     publics,
-                    chunk_bits(self.params, chunk).len() * 2 * Params::ROTATION.levels * N,
+                    chunk_bits(self.params, chunk).len() * 2 * self.params.rotation().levels * N,
                 )?;
                 self.key.rotation.extend(rows);
             }

@@ -89,11 +89,11 @@ impl Contributor {
         bits: Range<usize>,
         products: &Products,
     ) -> Vec<u64> {
-        let levels = Params::ROTATION.levels;
+        let levels = self.params.rotation().levels;
         self.rows("rotation noise", bits.start * 2 * levels..bits.end * 2 * levels, |row, words| {
             self.multiplier.add_product(words, &common_mask(Family::Rotation, mask_seed, row));
             let ((z, z_times_key), weight) =
-                (products.shares(row / levels / 2), Params::ROTATION.weight(row % levels));
+                (products.shares(row / levels / 2), self.params.rotation().weight(row % levels));
             if (row / levels).is_multiple_of(2) {
                 add_message(
                     words,

@@ -110,7 +110,8 @@ fn check_noise(players: usize) {
 
     // No level of a table is below this.
     let finest = params.selector().weight(params.selector().levels - 1).ilog2() - 1;
-    let rotated = key.rotate(small[..144].iter().map(|lwe| key.reading(lwe)).collect());
+    let rotated =
+        key.blind_rotate(small[..144].iter().map(|lwe| key.modulus_switch(lwe)).collect());
     hold(
         "rotation",
         variance(rotated.iter().flat_map(phase), finest.min(50)),
@@ -146,7 +147,7 @@ fn check_noise(players: usize) {
     assert!(model.trace < model.cmux / 2f64.powi(30));
 
     let zero = Glwe::from_integers([&[0; N]; 2]);
-    let selectors: Vec<_> = rotated.iter().map(|table| key.lift(table, 0)).collect();
+    let selectors: Vec<_> = rotated.iter().map(|table| key.to_ggsw(table, 0)).collect();
     let chosen = selectors.iter().zip(bits).flat_map(|(selector, bit)| {
         let phases = phase(&key.cmux(selector, &zero, &input, 0, false));
         phases.into_iter().zip(bits).map(move |(phase, message)| phase ^ (message & bit))
