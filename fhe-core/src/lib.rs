@@ -22,29 +22,32 @@
 mod backend;
 mod choices;
 mod circuit;
-mod clear;
 pub mod cmux;
 pub mod codec;
 mod cost;
 mod diagram;
 mod encoding;
-mod gates;
 mod graph;
 mod grid;
-mod lottery;
 mod pattern;
+mod roll;
 mod sealed;
+#[cfg(feature = "stock")]
+mod stock;
 mod table;
 
-pub use backend::{Backend, Engine, Heading, Light, MAX_RADIUS, Mark, Pane, offsets, width_of};
+pub use backend::waksman::{switch_count, switch_settings};
+pub use backend::{
+    Backend, Clear, Engine, Heading, Light, Lottery, MAX_RADIUS, Mark, Pane, offsets, width_of,
+};
 pub use choices::{BackendName, Encoding, Progress, TerrainCheck, UnknownName};
 pub use circuit::{Board, Circuit};
-pub use clear::Clear;
 pub use cmux::Cmux;
 pub use cost::Cost;
-pub use gates::{Boolean, BooleanKey, DealtSecret, Integer, IntegerKey};
 pub use graph::within_budget;
 pub use grid::{Cell, Direction, Offset, Size};
-pub use lottery::Lottery;
-pub use sealed::{Sample, Samples, Sealed};
+pub use roll::RollName;
+pub use sealed::{DealtSecret, Sample, Samples, Sealed};
+#[cfg(feature = "stock")]
+pub use stock::{Boolean, BooleanKey, Integer, IntegerKey};
 pub use table::{Field, Table};

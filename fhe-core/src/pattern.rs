@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::diagram::Diagram;
 
@@ -11,7 +11,7 @@ use crate::diagram::Diagram;
 pub const N: usize = 2048;
 
 /// `N` public bits. Signs vanish modulo 2, so rotating them is cyclic.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Pattern(Arc<[u64; N / 64]>);
 
 impl Pattern {

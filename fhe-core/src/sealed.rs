@@ -1,6 +1,7 @@
 //! Results on their way out: ciphertexts that wait to be opened.
 
 use serde::{Deserialize, Serialize};
+use zeroize::Zeroizing;
 
 /// One bit, as a coefficient of a ring ciphertext.
 ///
@@ -15,6 +16,16 @@ pub struct Sample {
     /// That coefficient of the body. The others are never passed on.
     pub body: u32,
 }
+
+impl Sample {
+    /// The body that stands for `bit` under an empty mask.
+    pub(crate) fn plain_body(bit: bool) -> u32 {
+        u32::from(bit) << 31 | 1 << 30
+    }
+}
+
+/// A whole secret key, for a dealer to split and forget. It opens [`Samples`].
+pub struct DealtSecret(pub Zeroizing<Vec<u32>>);
 
 /// Encrypted bits. Many share a mask, as the cells of a view do.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,6 +55,11 @@ pub struct Sealed {
 }
 
 impl Sealed {
+    /// Whether every bit is public, so that `words(&[])` gives the words without an opening.
+    pub fn is_public(&self) -> bool {
+        self.samples.bits.is_empty()
+    }
+
     /// The words, given what the samples opened to.
     ///
     /// # Panics

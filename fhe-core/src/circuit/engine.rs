@@ -1,11 +1,14 @@
 //! The ways into and out of a circuit.
 
 use rustc_hash::FxHashMap;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::{Circuit, Logic, Word};
+use crate::codec::Malformed;
 use crate::graph::Node;
 use crate::sealed::Slot;
-use crate::{Cost, Engine, Sample, Sealed};
+use crate::{Backend, Cost, Engine, RollName, Sealed};
 
 /// A parcel whose ciphertexts are known but not yet computed. No bit is opened twice.
 struct Order<G> {
@@ -47,7 +50,11 @@ impl<L: Logic> Circuit<L> {
 
 impl<L: Logic> Engine for Circuit<L> {
     fn random(&self, count: usize) -> Vec<L::Wire> {
-        let bits = self.logic.random(count);
+        self.roll(&self.logic.graph().fresh_name(), count)
+    }
+
+    fn roll(&self, name: &RollName, count: usize) -> Vec<L::Wire> {
+        let bits = self.logic.roll(name, count);
         bits.iter().for_each(|bit| self.logic.queue(bit));
         bits
     }
@@ -64,15 +71,9 @@ impl<L: Logic> Engine for Circuit<L> {
         let orders: Vec<_> = parcels.iter().map(|words| self.order(words)).collect();
         let graph = self.logic.graph();
         graph.run(orders.iter().flat_map(|order| order.nodes.iter().cloned()));
-        let fill = |Order { mut sealed, nodes, taps }: Order<L::Gate>| {
-            let sample = |(mask, bit): (usize, u32)| {
-                let (coefficient, body) = graph.evaluator().body(nodes[mask].value(), bit);
-                Sample { mask: mask as u32, coefficient, body }
-            };
-            sealed.samples.bits = taps.into_iter().map(sample).collect();
-            sealed.samples.masks =
-                nodes.iter().map(|node| graph.evaluator().mask(node.value())).collect();
-            sealed
+        let fill = |Order { sealed, nodes, taps }: Order<L::Gate>| Sealed {
+            samples: graph.samples(&nodes, &taps),
+            ..sealed
         };
         orders.into_iter().map(fill).collect()
     }
@@ -83,6 +84,26 @@ impl<L: Logic> Engine for Circuit<L> {
 
     fn work_ahead(&self) {
         self.logic.graph().run([]);
+    }
+
+    fn upkeep<S: Serialize + DeserializeOwned>(&self, state: S) -> S {
+        self.scope("upkeep", || self.keep_up(state))
+    }
+
+    fn save<S: Serialize>(&self, state: &S) -> Vec<u8> {
+        self.scope("checkpoint", || self.write_checkpoint(state))
+    }
+
+    fn load<S: DeserializeOwned>(&self, bytes: &[u8]) -> Result<S, Malformed> {
+        self.scope("checkpoint", || self.read_checkpoint(bytes))
+    }
+
+    fn width(&self, word: &Word<L>) -> u32 {
+        word.bits.len() as u32
+    }
+
+    fn costs_by_scope(&self) -> Vec<(&'static str, Cost)> {
+        self.logic.graph().costs_by_scope()
     }
 
     fn cost(&self) -> Cost {

@@ -1,10 +1,13 @@
 //! What an encrypted back end must supply: gates on bits, and tables on small digits.
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
 use super::{Origin, Space};
-use crate::Table;
 use crate::backend::in_pairs;
 use crate::diagram::Diagram;
 use crate::graph::{Gate, Graph, Node};
+use crate::{BackendName, RollName, Table};
 
 /// A number below `radix`: its bits on most back ends, a single wire on `integer`.
 #[derive(Clone)]
@@ -35,11 +38,14 @@ pub struct Tap<G> {
 /// end replaces those for which it knows better.
 pub trait Logic: Sized + Send + 'static {
     type Gate: Gate;
-    type Wire: Clone + Send + Sync;
+    type Wire: Clone + Send + Sync + Serialize + DeserializeOwned;
+    /// A wire in a checkpoint, with an index in place of each node.
+    type StoredWire: Serialize + DeserializeOwned;
     /// How places and layers are computed.
     type Space: Space<Self>;
     /// What a word remembers beyond its bits.
     type Origin: Origin<Self>;
+    const NAME: BackendName;
     /// How many bits of a coordinate one digit holds.
     const DIGIT_BITS: u32 = 1;
 
@@ -60,11 +66,21 @@ pub trait Logic: Sized + Send + 'static {
     ) -> Self::Wire;
     /// The sum bit and the carry of three secret bits.
     fn secret_add(&self, bits: [&Self::Wire; 3]) -> (Self::Wire, Self::Wire);
-    fn random(&self, count: usize) -> Vec<Self::Wire>;
+    fn roll(&self, name: &RollName, count: usize) -> Vec<Self::Wire>;
     /// A true encryption of 0 that nothing folds.
     fn veiled_zero(&self) -> Self::Wire;
     /// Where to open a secret bit.
     fn tap(&self, wire: &Self::Wire) -> Tap<Self::Gate>;
+    fn store(
+        wire: &Self::Wire,
+        index_of: impl FnMut(&Node<Self::Gate>) -> usize,
+    ) -> Self::StoredWire;
+    /// The stored wires, unless one is damaged. Nothing from before may shape later circuits.
+    fn restore(
+        &self,
+        wires: &[Self::StoredWire],
+        nodes: &[Node<Self::Gate>],
+    ) -> Option<Vec<Self::Wire>>;
 
     fn xor(&self, a: &Self::Wire, b: &Self::Wire) -> Self::Wire {
         match (self.known(a), self.known(b)) {
@@ -190,6 +206,11 @@ pub trait Logic: Sized + Send + 'static {
     /// The entry of a table at an index of exactly the table's width.
     fn look_up(&self, table: &Table, index: &[Self::Wire]) -> Vec<Self::Wire> {
         self.decide(table.diagram(), index, table.value_width())
+    }
+
+    /// The same bits, in a form in which one gate may choose all of them.
+    fn bundle(&self, bits: Vec<Self::Wire>) -> Vec<Self::Wire> {
+        bits
     }
 
     /// A hint that `wire` is about to decide many things.

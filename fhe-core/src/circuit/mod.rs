@@ -1,24 +1,28 @@
 //! [`Backend`] as a circuit: words and places written once over the gates of any [`Logic`].
 
+mod checkpoint;
 mod coded;
 mod digits;
 mod engine;
+pub(crate) mod handle;
 mod logic;
-mod pairwise;
+mod place;
 mod space;
-mod terrain;
+pub(crate) mod terrain;
 mod word;
 
+pub use checkpoint::CIRCUITS;
 pub(crate) use coded::{Axes, Coded};
 pub(crate) use digits::Number;
 pub(crate) use logic::{Digit, Logic, Tap, combinations};
-pub(crate) use pairwise::Pairwise;
+pub(crate) use place::Place;
 pub(crate) use space::{PlaceOf, Space, standing};
 pub(crate) use word::{Bits, Origin, Word};
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
-use crate::backend::in_window;
+use crate::backend::waksman;
 use crate::{
     Backend, BackendName, Encoding, Field, Heading, Light, Mark, Pane, Progress, Size, Table,
     TerrainCheck, width_of,
@@ -54,7 +58,7 @@ impl Board {
 /// An encrypted back end: see [`Cmux`](crate::Cmux), [`Boolean`](crate::Boolean) and
 /// [`Integer`](crate::Integer). It holds no secret key.
 pub struct Circuit<L: Logic> {
-    logic: L,
+    pub(crate) logic: L,
     space: L::Space,
     board: Board,
 }
@@ -87,22 +91,45 @@ impl<L: Logic> Circuit<L> {
         (bits.collect(), carry)
     }
 
-    /// Option `first + index`, counting from 1, by a tree on the bits of the index; 0 if there
-    /// is none.
-    fn select_by(&self, index: &[L::Wire], first: usize, options: &[Word<L>]) -> Word<L> {
-        let Some((top, rest)) = index.split_last().filter(|_| first <= options.len()) else {
-            return options.get(first.wrapping_sub(1)).cloned().unwrap_or(Word::ZERO);
+    /// `options[first + index]` by a tree on the bits of the index; 0 if there is none.
+    fn select_by(&self, index: &[L::Wire], first: i64, options: &[Word<L>]) -> Word<L> {
+        let Some((top, rest)) = index.split_last().filter(|_| first < options.len() as i64) else {
+            let option = usize::try_from(first).ok().and_then(|first| options.get(first));
+            return option.cloned().unwrap_or(Word::ZERO);
         };
         let half =
-            |high: bool| self.select_by(rest, first + (usize::from(high) << rest.len()), options);
+            |high: bool| self.select_by(rest, first + (i64::from(high) << rest.len()), options);
         self.logic.known(top).map_or_else(|| self.select(top, &half(true), &half(false)), half)
+    }
+
+    /// [`select_by`](Self::select_by), after a hint that each bit of the index will decide much.
+    fn select_from(&self, index: &Word<L>, first: i64, options: &[Word<L>]) -> Word<L> {
+        if options.iter().any(|option| !option.bits.is_empty()) {
+            index.bits.iter().for_each(|bit| self.logic.prepare(bit));
+        }
+        self.select_by(&index.bits, first, options)
+    }
+
+    fn place_at(&self, coordinates: &[Bits<L>; 2]) -> Place<L> {
+        Place { inner: self.space.place(&self.logic, coordinates), aimed_from: None }
+    }
+
+    fn aimed(&self, place: &Place<L>, heading: &[L::Wire; 2]) -> Place<L> {
+        Place {
+            inner: self.space.aim(&self.logic, &place.inner, heading),
+            aimed_from: Some(Arc::new((place.inner.clone(), heading.clone()))),
+        }
     }
 }
 
 impl<L: Logic> Backend for Circuit<L> {
     type Bit = L::Wire;
     type Word = Word<L>;
-    type Place = PlaceOf<L>;
+    type Place = Place<L>;
+
+    fn scope<T>(&self, name: &'static str, work: impl FnOnce() -> T) -> T {
+        self.logic.graph().scope(name, work)
+    }
 
     fn bit(&self, value: bool) -> L::Wire {
         self.logic.constant(value)
@@ -146,7 +173,7 @@ impl<L: Logic> Backend for Circuit<L> {
         }
         L::Origin::add(&self.logic, a, b).unwrap_or_else(|| {
             let (sum, carry) = self.ripple(a, b, false);
-            self.pack(sum.into_iter().chain([carry]))
+            Word::new(&self.logic, sum.into_iter().chain([carry]))
         })
     }
 
@@ -202,11 +229,47 @@ impl<L: Logic> Backend for Circuit<L> {
         Word { origin: L::Origin::of_choice(l, condition, then, otherwise), ..self.pack(bits) }
     }
 
+    /// The sum of the wider word's shifts, one for each bit of the narrower.
+    fn multiply(&self, a: &Word<L>, b: &Word<L>) -> Word<L> {
+        let (narrow, wide) = if a.bits.len() <= b.bits.len() { (a, b) } else { (b, a) };
+        self.sum(narrow.bits.iter().enumerate().map(|(shift, bit)| {
+            let shifted = std::iter::repeat_n(self.bit(false), shift).chain(wide.bits.clone());
+            self.when(bit, &Word::new(&self.logic, shifted))
+        }))
+    }
+
+    fn min(&self, a: &Word<L>, b: &Word<L>) -> Word<L> {
+        let width = a.bits.len().min(b.bits.len()) as u32;
+        let smaller = self.select(&self.at_most(a, b), a, b);
+        Word { origin: smaller.origin.clone(), ..self.truncate(&smaller, width) }
+    }
+
+    fn max(&self, a: &Word<L>, b: &Word<L>) -> Word<L> {
+        self.select(&self.at_most(a, b), b, a)
+    }
+
+    fn index(&self, index: &Word<L>, options: &[Word<L>]) -> Word<L> {
+        self.select_from(index, 0, options)
+    }
+
     fn pick(&self, number: &Word<L>, options: &[Word<L>]) -> Word<L> {
-        if options.iter().any(|option| !option.bits.is_empty()) {
-            number.bits.iter().for_each(|bit| self.logic.prepare(bit));
-        }
-        self.select_by(&number.bits, 0, options)
+        self.select_from(number, -1, options)
+    }
+
+    fn shuffle(&self, words: &mut [Word<L>], switches: &[L::Wire]) {
+        let l = &self.logic;
+        let width = words.iter().map(|word| word.bits.len() as u32).max().unwrap_or(0);
+        let is_secret = switches.iter().any(|switch| l.known(switch).is_none());
+        let bits = |word: &Word<L>| {
+            let bits = (0..width).map(|index| self.bit_of(word, index)).collect();
+            if is_secret { l.bundle(bits) } else { bits }
+        };
+        let mut bundles: Vec<Bits<L>> = words.iter().map(bits).collect();
+        waksman::permute(&mut bundles, switches, |switch, then, otherwise| {
+            l.prepare(switch);
+            then.iter().zip(otherwise).map(|(a, b)| l.mux(switch, a, b)).collect()
+        });
+        words.iter_mut().zip(bundles).for_each(|(word, bits)| *word = self.pack(bits));
     }
 
     fn look_up(&self, table: &Table, index: &Word<L>) -> Word<L> {
@@ -219,26 +282,29 @@ impl<L: Logic> Backend for Circuit<L> {
         let widths = self.board.size.widths();
         let bits =
             |axis: usize| (0..widths[axis]).map(move |bit| self.bit_of(&coordinates[axis], bit));
-        self.space.place(&self.logic, &[0, 1].map(|axis| bits(axis).collect()))
+        self.place_at(&[0, 1].map(|axis| bits(axis).collect()))
     }
 
     fn coordinates(&self, place: &Self::Place) -> [Word<L>; 2] {
-        let axes = self.space.axes(&self.logic, place);
+        let axes = self.space.axes(&self.logic, &place.inner);
         [0, 1].map(|axis| Word {
-            origin: self.space.origin(&self.logic, place, axis),
+            origin: self.space.origin(&self.logic, &place.inner, axis),
             ..self.pack(axes[axis].bits(&self.logic))
         })
     }
 
     fn aim(&self, place: &Self::Place, heading: &Heading<Self>) -> Self::Place {
-        self.space.aim(&self.logic, place, heading)
+        self.aimed(place, heading)
     }
 
     fn step(&self, place: &Self::Place, heading: &Heading<Self>, go: &L::Wire) -> Self::Place {
         if self.logic.known(go) == Some(false) {
             place.clone()
         } else {
-            self.space.step(&self.logic, place, heading, go)
+            Place {
+                inner: self.space.step(&self.logic, &place.inner, heading, go),
+                aimed_from: None,
+            }
         }
     }
 
@@ -251,22 +317,28 @@ impl<L: Logic> Backend for Circuit<L> {
     }
 
     fn rest(&self, place: &Self::Place) -> Self::Place {
-        self.space.rest(&self.logic, place)
+        // Resting may rewrite a place as its coordinates, and an aimed place may have none.
+        if place.aimed_from.is_some() {
+            return place.clone();
+        }
+        Place { inner: self.space.rest(&self.logic, &place.inner), aimed_from: None }
     }
 
     fn read(&self, field: &Field, place: &Self::Place) -> Word<L> {
         let check = match self.board.terrain {
             _ if field.value_width() == 0 => return Word::ZERO,
-            TerrainCheck::Table => return self.pack(self.space.look_up(&self.logic, field, place)),
+            TerrainCheck::Table => {
+                return self.pack(self.space.look_up(&self.logic, field, &place.inner));
+            }
             TerrainCheck::Scan => terrain::scan,
             TerrainCheck::Pattern => terrain::pattern,
         };
-        let value = check(&self.logic, field, &self.space.axes(&self.logic, place));
-        self.when(&self.space.on_board(&self.logic, place), &self.pack(value))
+        let value = check(&self.logic, field, &self.space.axes(&self.logic, &place.inner));
+        self.when(&self.space.on_board(&self.logic, &place.inner), &self.pack(value))
     }
 
     fn find(&self, layer: &[Mark<Self>], place: &Self::Place) -> Word<L> {
-        self.pack(self.space.find(&self.logic, layer, place))
+        self.pack(self.space.find(&self.logic, layer, &place.inner))
     }
 
     fn window(
@@ -276,13 +348,13 @@ impl<L: Logic> Backend for Circuit<L> {
         light: &Light<Self>,
     ) -> Vec<Pane<Word<L>>> {
         assert!(light.radius <= crate::MAX_RADIUS, "no window is wider than `MAX_RADIUS`");
-        self.space.window(&self.logic, layer, centre, light)
+        self.space.window(&self.logic, layer, &centre.inner, light)
     }
 
     fn notices(&self, mark: &Mark<Self>, centre: &Self::Place, light: &Light<Self>) -> L::Wire {
-        match self.space.lights(&self.logic, &mark.at, centre, light) {
+        match self.space.lights(&self.logic, &mark.at.inner, &centre.inner, light) {
             Some(lit) => self.and(&mark.present, &lit),
-            None => in_window(self, mark, centre, light),
+            None => mark.is_in_window(self, centre, light),
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::{Field, Light, Mark, Pane};
 
 /// How a back end keeps places, and reads fields and layers at them.
 pub trait Space<L: Logic>: Send {
-    type Place: Clone + Send;
+    type Place: Clone + Send + Sync;
 
     fn new(board: Board) -> Self;
     fn place(&self, l: &L, coordinates: &[Bits<L>; 2]) -> Self::Place;
@@ -37,6 +37,9 @@ pub trait Space<L: Logic>: Send {
     ) -> Option<L::Wire> {
         None
     }
+
+    /// Queues what it takes to read at a place that was just made.
+    fn prepare(&self, _: &L, _: &Self::Place) {}
 
     /// What a coordinate may remember of its place.
     fn origin(&self, _: &L, _: &Self::Place, _axis: usize) -> Option<L::Origin> {

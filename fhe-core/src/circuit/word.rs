@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::convert::Infallible;
 
 use super::Logic;
+use super::handle::serde_as_handle;
 use crate::width_of;
 
 /// A number as its bits, lowest first.
@@ -21,6 +22,8 @@ impl<L: Logic> Clone for Word<L> {
         Self { bits: self.bits.clone(), origin: self.origin.clone() }
     }
 }
+
+serde_as_handle!(Word<L>);
 
 impl<L: Logic> Word<L> {
     pub(crate) const ZERO: Self = Self { bits: Vec::new(), origin: None };

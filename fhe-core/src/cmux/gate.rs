@@ -7,9 +7,9 @@ use serde::Serialize;
 use super::bootstrap::Ggsw;
 use super::key::EvalKey;
 use super::ring::Glwe;
-use crate::Sample;
 use crate::graph::{Evaluator, Gate, Job, Value};
 use crate::pattern::Pattern;
+use crate::roll::Roll;
 
 #[derive(Serialize)]
 pub enum CmuxGate {
@@ -24,7 +24,7 @@ pub enum CmuxGate {
     /// The table rotated by one coefficient of the input.
     Rotate { coefficient: u16 },
     /// The table rotated by a hashed mask.
-    Roll { serial: u64 },
+    Roll(Roll),
     /// The selector for one bit of a rotated table.
     Lift { bit: u8 },
     /// A selector, perhaps inverted. Whether it is stays out of the node's id, so that nothing
@@ -37,8 +37,11 @@ pub enum CmuxGate {
 }
 
 impl Gate for CmuxGate {
+    /// A selector is its first bit.
+    type Plain = Pattern;
+
     fn bootstraps(&self) -> u64 {
-        matches!(self, Self::Rotate { .. } | Self::Roll { .. }).into()
+        matches!(self, Self::Rotate { .. } | Self::Roll(_)).into()
     }
 
     fn cmuxes(&self) -> u64 {
@@ -49,13 +52,36 @@ impl Gate for CmuxGate {
             _ => 0,
         }
     }
+
+    fn rehearse(&self, inputs: &[&Pattern]) -> Pattern {
+        let read =
+            |place: usize, flip: bool| Pattern::ones((inputs[0].get(place) ^ flip).then_some(0));
+        match *self {
+            Self::Constant(ref pattern) => pattern.clone().unwrap_or_else(|| Pattern::ones([])),
+            Self::Xor { shift } => inputs[0].zip(inputs[1], shift.into(), |a, b| a ^ b),
+            Self::Cmux { .. } if !inputs[0].get(0) => inputs[1].clone(),
+            Self::Cmux { shift, flip } => {
+                inputs[1].zip(inputs[2], shift.into(), |_, one| if flip { !one } else { one })
+            }
+            Self::Isolate { coefficient, flip } => read(coefficient.into(), flip),
+            Self::Rotate { coefficient } => read(coefficient.into(), false),
+            Self::Roll(ref roll) => {
+                let byte = roll.rehearse();
+                Pattern::ones((0..8).filter(|bit| byte >> bit & 1 == 1))
+            }
+            Self::Lift { bit } => read(bit.into(), false),
+            Self::Unmask { flip, .. } => read(0, flip),
+        }
+    }
+
+    fn plain_bit(value: &Pattern, bit: u32) -> bool {
+        value.get(bit as usize)
+    }
 }
 
 /// Runs gates on ciphertexts.
 pub struct Encrypted {
     pub key: Arc<EvalKey>,
-    /// What the masks of the rolls are hashed from.
-    pub seed: [u8; 32],
 }
 
 impl Encrypted {
@@ -82,9 +108,9 @@ impl Encrypted {
             CmuxGate::Isolate { coefficient, flip } => {
                 Value::new(self.key.isolate(inputs[0].get(), coefficient.into(), flip))
             }
-            CmuxGate::Lift { bit } => Value::new(self.key.to_ggsw(inputs[0].get(), bit.into())),
-            CmuxGate::Unmask { flip, .. } => Value::new(inputs[0].get::<Ggsw>().flipped(flip)),
-            CmuxGate::Rotate { .. } | CmuxGate::Roll { .. } => {
+        let accumulators = jobs.iter().filter_map(|job| match job.gate {
+            CmuxGate::Roll(roll) => Some(self.key.roll(&mut roll.mask())),
+            _ => switched.next().map(|input| self.key.modulus_switch(&input)),
                 unreachable!("bootstraps run in batches")
             }
         }
@@ -100,9 +126,7 @@ impl Encrypted {
             if readings.is_empty() { Vec::new() } else { self.key.key_switch(&readings) }
                 .into_iter();
         let accumulators = jobs.iter().filter_map(|job| match job.gate {
-            CmuxGate::Roll { serial } => {
-                Some(self.key.roll(&mut crate::graph::hashed(&self.seed, *serial)))
-            }
+            CmuxGate::Roll(roll) => Some(self.key.roll(&mut roll.mask())),
             _ => switched.next().map(|input| self.key.modulus_switch(&input)),
         });
         self.key.blind_rotate(accumulators.collect()).into_iter().map(Value::new).collect()
@@ -129,51 +153,18 @@ impl Evaluator<CmuxGate> for Encrypted {
     fn body(&self, value: &Value, bit: u32) -> (u32, u32) {
         (bit, value.get::<Glwe>().sample_body(bit as usize))
     }
-}
 
-/// Runs gates on plain bits.
-pub struct Rehearsal;
-
-impl Evaluator<CmuxGate> for Rehearsal {
-    fn is_costly(&self) -> bool {
-        false
+    fn store(&self, value: &Value) -> Vec<u8> {
+        let polys = value.get::<Glwe>().0.iter();
+        polys.flat_map(|poly| poly.0.iter().flat_map(|value| value.to_le_bytes())).collect()
     }
 
-    fn run(&self, jobs: &[Job<CmuxGate>]) -> Vec<Value> {
-        let run = |Job { gate, inputs }: &Job<CmuxGate>| {
-            let poly = |index: usize| inputs[index].get::<Pattern>();
-            match **gate {
-                CmuxGate::Constant(ref pattern) => {
-                    Value::new(pattern.clone().unwrap_or_else(|| Pattern::ones([])))
-                }
-                CmuxGate::Xor { shift } => {
-                    Value::new(poly(0).zip(poly(1), shift.into(), |a, b| a ^ b))
-                }
-                CmuxGate::Cmux { .. } if !inputs[0].get::<bool>() => Value::new(poly(1).clone()),
-                CmuxGate::Cmux { shift, flip } => Value::new(poly(1).zip(
-                    poly(2),
-                    shift.into(),
-                    |_, one| if flip { !one } else { one },
-                )),
-                CmuxGate::Isolate { coefficient, flip } => {
-                    Value::new(Pattern::ones((poly(0).get(coefficient.into()) ^ flip).then_some(0)))
-                }
-                CmuxGate::Rotate { coefficient } => {
-                    Value::new(u8::from(poly(0).get(coefficient.into())))
-                }
-                CmuxGate::Roll { .. } => Value::new(rand::random::<u8>()),
-                CmuxGate::Lift { bit } => Value::new(inputs[0].get::<u8>() >> bit & 1 == 1),
-                CmuxGate::Unmask { flip, .. } => Value::new(inputs[0].get::<bool>() ^ flip),
-            }
-        };
-        jobs.iter().map(run).collect()
-    }
-
-    fn mask(&self, _: &Value) -> Vec<u32> {
-        Vec::new()
-    }
-
-    fn body(&self, value: &Value, bit: u32) -> (u32, u32) {
-        (0, Sample::plain_body(value.get::<Pattern>().get(bit as usize)))
+    fn restore(&self, bytes: &[u8]) -> Option<Value> {
+        let mut glwe = Glwe::zero();
+        let values = glwe.0.iter_mut().flat_map(|poly| &mut poly.0);
+        values
+            .zip(bytes.as_chunks().0)
+            .for_each(|(value, &bytes)| *value = f64::from_le_bytes(bytes));
+        (bytes.len() == size_of_val(&*glwe.0)).then(|| Value::new(glwe))
     }
 }

@@ -131,19 +131,20 @@ impl Reader<'_> {
             mark.value.bits.iter().map(plane).collect()
         };
         if let [only] = layer {
-            return vec![times_value(only, &self.sees(spot(&only.at), &only.at))];
+            return vec![times_value(only, &self.sees(spot(&only.at.inner), &only.at.inner))];
         }
 
         // A spot's own noise stays in its mark's cell, and goes with it if the mark is absent.
         // No two that are present share a cell, so of all spots only the noisiest counts.
-        let spots: Vec<_> = standing(l, layer).map(|mark| (mark, spot(&mark.at))).collect();
+        let spots: Vec<_> = standing(l, layer).map(|mark| (mark, spot(&mark.at.inner))).collect();
         let noisiest =
             spots.iter().map(|(_, spot)| spot.noise()).fold(Noise::default(), Noise::beside);
         let to_come = noisiest.plus(self.at.centre(l, &self.dot(), scale).noise());
         let mut groups: Vec<Vec<Wire>> = vec![Vec::new()];
         for (mark, spot) in spots {
-            let footprint = mark.at.centre(l, &spot.with_noise(Noise::default()), scale.reversed());
-            let own = times_value(mark, &self.across_tiles(footprint, &mark.at, self.at));
+            let footprint =
+                mark.at.inner.centre(l, &spot.with_noise(Noise::default()), scale.reversed());
+            let own = times_value(mark, &self.across_tiles(footprint, &mark.at.inner, self.at));
             let group = groups.last_mut().expect("there is always a group");
             let plane = |bit: usize| {
                 let [sum, own] = [&*group, &own].map(|planes| planes.get(bit).unwrap_or(&nothing));

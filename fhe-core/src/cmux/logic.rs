@@ -1,6 +1,6 @@
 //! Logic on wires, and the one place that decides when to bootstrap.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use super::amount::Amount;
 use super::bootstrap::ROLL_BITS;
@@ -9,18 +9,20 @@ use super::noise::Noise;
 use super::program::Program;
 use super::ring::N;
 use super::space::Rotation;
-use super::wire::{Role, Wire};
-use crate::Table;
+use super::wire::{Role, StoredWire, Wire};
 use crate::backend::in_pairs;
 use crate::circuit::{Logic, Tap};
 use crate::graph::{Graph, Node};
 use crate::pattern::{Pattern, Sheets};
+use crate::{BackendName, RollName, Table};
 
 /// XOR is free, a choice is a CMux, and only what chooses or has grown noisy is bootstrapped.
 pub struct CmuxLogic {
     pub(super) graph: Graph<CmuxGate>,
     /// An unknown bit in every coefficient, and how many of them have veiled something.
     veil: RefCell<(Wire, i32)>,
+    /// How many places and moves have been numbered. No number reaches a ciphertext.
+    places: Cell<u64>,
 }
 
 impl CmuxLogic {
@@ -30,7 +32,12 @@ impl CmuxLogic {
     const SHEET_BITS: u32 = (N / 32).ilog2();
 
     pub(super) fn new(graph: Graph<CmuxGate>) -> Self {
-        Self { graph, veil: RefCell::default() }
+        Self { graph, veil: RefCell::default(), places: Cell::default() }
+    }
+
+    /// A number for a new place or move.
+    pub(super) fn place_number(&self) -> u64 {
+        self.places.replace(self.places.get() + 1)
     }
 
     /// The bit's program, unless it has none or has used it too often; `uses` more are charged.
@@ -165,8 +172,10 @@ impl CmuxLogic {
 impl Logic for CmuxLogic {
     type Gate = CmuxGate;
     type Wire = Wire;
+    type StoredWire = StoredWire;
     type Space = Rotation;
     type Origin = Amount;
+    const NAME: BackendName = BackendName::Cmux;
 
     fn graph(&self) -> &Graph<CmuxGate> {
         &self.graph
@@ -246,10 +255,26 @@ impl Logic for CmuxLogic {
         (0..table.value_width() as i32).map(|bit| entry.shifted(bit)).collect()
     }
 
-    fn random(&self, count: usize) -> Vec<Wire> {
-        let rolls = std::iter::repeat_with(|| {
-            self.graph.node(CmuxGate::Roll { serial: self.graph.serial() }, Vec::new())
-        });
+    fn bundle(&self, bits: Vec<Wire>) -> Vec<Wire> {
+        if bits.iter().any(|bit| self.known(bit).is_none()) {
+            return bits;
+        }
+        let ones = bits.iter().zip(0..).filter_map(|(bit, place)| bit.flip.then_some(place));
+        let poly = self.graph.pattern(&Pattern::ones(ones));
+        (0..bits.len() as i32).map(|place| poly.shifted(place)).collect()
+    }
+
+    fn store(wire: &Wire, index_of: impl FnMut(&Node<CmuxGate>) -> usize) -> StoredWire {
+        wire.store(index_of)
+    }
+
+    fn restore(&self, wires: &[StoredWire], nodes: &[Node<CmuxGate>]) -> Option<Vec<Wire>> {
+        self.veil.take();
+        Wire::restore(wires, nodes)
+    }
+
+    fn roll(&self, name: &RollName, count: usize) -> Vec<Wire> {
+        let rolls = self.graph.rolls(name, CmuxGate::Roll);
         let bits = rolls
             .flat_map(|roll| (0..ROLL_BITS as u8).map(move |bit| (roll.clone(), bit)))
             .take(count);
@@ -272,7 +297,7 @@ impl Logic for CmuxLogic {
     fn veiled_zero(&self) -> Wire {
         let (unknown, used) = &mut *self.veil.borrow_mut();
         if *used % (N as i32 / 2) == 0 {
-            *unknown = self.random(1).remove(0);
+            *unknown = self.roll(&self.graph.fresh_name(), 1).remove(0);
         }
         *used += 1;
         self.graph.sum(&unknown.shifted(2 * *used), &unknown.shifted(2 * *used + 1), Noise::plus)

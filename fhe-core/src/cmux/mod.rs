@@ -28,8 +28,11 @@ pub use noise_model::NoiseModel;
 pub use params::Params;
 pub use ring::{Gadget, Glwe, N, SmallPoly};
 
+use crate::RollName;
+pub use crate::circuit::CIRCUITS;
 use crate::circuit::{Board, Circuit};
-use crate::graph::Graph;
+use crate::graph::{Graph, Mode};
+use crate::roll::Roll;
 
 /// The back end on circuit bootstrapping and CMuxes.
 pub type Cmux = Circuit<logic::CmuxLogic>;
@@ -38,11 +41,47 @@ impl Cmux {
     /// The back end under `key`. Its random bits are hashed from `seed`, which is public, but
     /// must be new for each match and chosen by no single party.
     pub fn new(key: Arc<EvalKey>, seed: [u8; 32], board: Board) -> Self {
-        Self::over(logic::CmuxLogic::new(Graph::new(gate::Encrypted { key, seed })), board)
+        Self::in_mode(Mode::Keyed(Box::new(gate::Encrypted { key })), Some(seed), board)
     }
 
     /// The same circuits on plain bits, for counting and testing. Nothing is encrypted.
     pub fn rehearsal(board: Board) -> Self {
-        Self::over(logic::CmuxLogic::new(Graph::new(gate::Rehearsal)), board)
+        Self::in_mode(Mode::Rehearsal, None, board)
     }
+
+    /// The same circuits with no values at all, for following a match without computing it.
+    /// Costs and the layout of what is sealed are those under a key; masks and bodies are zeros.
+    pub fn outline(board: Board) -> Self {
+        Self::in_mode(Mode::Outline { mask_len: N }, Some([0; 32]), board)
+    }
+
+    /// Turns this back end into an [outline](Self::outline) from now on, and lets go of its key.
+    pub fn stop_computing(&self) {
+        self.logic.graph.stop_computing(N);
+    }
+
+    fn in_mode(mode: Mode<gate::CmuxGate>, seed: Option<[u8; 32]>, board: Board) -> Self {
+        Self::over(logic::CmuxLogic::new(Graph::new(mode, seed)), board)
+    }
+}
+
+/// The bits that [`Engine::roll`](crate::Engine::roll) gives under `seed`, found from the secret
+/// small key. An audit uses it, once the players have given up their shares.
+pub fn roll_in_clear(
+    seed: &[u8; 32],
+    name: &RollName,
+    count: usize,
+    small_key: &[bool],
+) -> Vec<bool> {
+    let bits = |roll: Roll| {
+        let mut mask = vec![0u8; small_key.len()];
+        roll.mask().fill(&mut mask);
+        let terms = mask.into_iter().zip(small_key).map(|(byte, &bit)| byte * u8::from(bit));
+        // The rotation brings slot `-<a, z>` of the table to the front. The upper 128 slots are
+        // the lower ones negated, which inverts every bit.
+        let slot = terms.fold(0, u8::wrapping_sub);
+        (0..bootstrap::ROLL_BITS)
+            .map(move |bit| (slot & 0x80 != 0) ^ ((slot & 0x7f) << bit & 0x80 != 0))
+    };
+    name.rolls(*seed).flat_map(bits).take(count).collect()
 }

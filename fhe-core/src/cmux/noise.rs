@@ -5,7 +5,7 @@ const BUCKETS: usize = 32;
 
 /// The noise of a ciphertext, counted in CMuxes. Every wire of a circuit carries one, and is
 /// bootstrapped before it would pass the limits below, so they hold in a match of any length.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Noise {
     total: u32,
     /// The count by selector, with selectors that collide counted as one.

@@ -64,7 +64,7 @@ impl Place {
     pub(super) fn at(l: &CmuxLogic, base: Coded<CmuxLogic>) -> Self {
         Self {
             base: Arc::new(base),
-            serial: l.graph().serial(),
+            serial: l.place_number(),
             log: Vec::new(),
             memo: Arc::default(),
         }
@@ -89,7 +89,7 @@ impl Place {
     pub(super) fn with_hop(&self, l: &CmuxLogic, heading: &[Wire; 2], go: &Wire) -> Self {
         let mut next = self.clone();
         next.log.push(Hop {
-            serial: l.graph().serial(),
+            serial: l.place_number(),
             heading: heading.each_ref().map(|bit| l.selector(bit)),
             go: l.selector(go),
         });
@@ -113,10 +113,12 @@ impl Place {
         self.memo.lock().expect("nothing panics under this lock")
     }
 
-    /// Forgets the rotations that were not used since the last call.
+    /// Forgets the rotations that were not used since the last call, unless none was used.
     pub(super) fn age(&self) {
         let mut memo = self.memo();
-        memo[1] = std::mem::take(&mut memo[0]);
+        if !memo[0].is_empty() {
+            memo[1] = std::mem::take(&mut memo[0]);
+        }
     }
 
     /// Queues what the last move had to compute.

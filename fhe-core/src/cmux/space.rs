@@ -104,12 +104,14 @@ impl Space<CmuxLogic> for Rotation {
         place.queue(l);
         let rested = self.with_room(l, place);
         if rested.log_len() < place.log_len() {
-            rested.base_bits(l, u8::BITS)[0]
-                .iter()
-                .flatten()
-                .for_each(|bit| l.selector(bit).queue(l.graph()));
+            self.prepare(l, &rested);
         }
         rested
+    }
+
+    fn prepare(&self, l: &CmuxLogic, place: &Place) {
+        let [bits, _] = place.base_bits(l, u8::BITS);
+        bits.iter().flatten().for_each(|bit| l.selector(bit).queue(l.graph()));
     }
 
     fn look_up(&self, l: &CmuxLogic, field: &Field, place: &Place) -> Vec<Wire> {

@@ -2,10 +2,14 @@
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
 use super::gate::CmuxGate;
 use super::noise::Noise;
 use super::program::Program;
 use super::ring::N;
+use crate::circuit::handle::serde_as_handle;
 use crate::graph::{Graph, Node};
 use crate::pattern::Pattern;
 
@@ -17,6 +21,17 @@ pub struct Wire {
     pub(super) source: Option<Arc<Source>>,
     pub(super) shift: u16,
     pub(super) flip: bool,
+}
+
+serde_as_handle!(Wire);
+
+/// A wire in a checkpoint.
+#[derive(Serialize, Deserialize)]
+pub struct StoredWire {
+    /// The index of its node, and its noise.
+    source: Option<(usize, Noise)>,
+    shift: u16,
+    flip: bool,
 }
 
 pub(super) struct Source {
@@ -88,6 +103,24 @@ impl Wire {
     /// Equal names mean equal polynomials.
     pub(super) fn name(&self) -> (Option<u128>, u16, bool) {
         (self.source.as_ref().map(|source| source.node.id()), self.shift, self.flip)
+    }
+
+    pub(super) fn store(&self, mut index_of: impl FnMut(&Node<CmuxGate>) -> usize) -> StoredWire {
+        let source = self.source.as_ref().map(|source| (index_of(&source.node), source.noise));
+        StoredWire { source, shift: self.shift, flip: self.flip }
+    }
+
+    /// The stored wires, which know no programs yet. Those of one source share it again.
+    pub(super) fn restore(wires: &[StoredWire], nodes: &[Node<CmuxGate>]) -> Option<Vec<Self>> {
+        let mut sources = FxHashMap::default();
+        let wire = |&StoredWire { source, shift, flip }: &StoredWire| {
+            let Some(key @ (index, noise)) = source else { return Some(Self::constant(flip)) };
+            let node = nodes.get(index).filter(|_| noise.is_safe())?;
+            let whole =
+                sources.entry(key).or_insert_with(|| Self::of(node.clone(), noise, 0, false));
+            Some(whole.shifted(shift.into()).flipped(flip))
+        };
+        wires.iter().map(wire).collect()
     }
 
     /// How far `other` is rotated against this wire.

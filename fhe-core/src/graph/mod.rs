@@ -2,127 +2,33 @@
 //! what an opening needs is then run on every core, and nothing else is ever run.
 
 mod budget;
+mod gate;
+mod node;
 mod plan;
 mod schedule;
+mod snapshot;
 
-use std::any::Any;
 use std::cell::{Cell, RefCell};
-use std::sync::{Arc, Mutex, OnceLock, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 
 use rustc_hash::FxHashMap;
-use serde::Serialize;
 
 pub use self::budget::within_budget;
+pub use self::gate::{Evaluator, Gate, Job, Mode};
+use self::node::{Inner, Pending};
+pub use self::node::{Node, Value};
 use self::plan::Plan;
-use crate::{Cost, Progress, Sample, codec};
+pub use self::snapshot::Snapshot;
+use crate::roll::Roll;
+use crate::{Cost, Progress, RollName, Sample, Samples, codec};
 
-/// One kind of operation of a back end.
-pub trait Gate: Serialize + Send + Sync + 'static {
-    /// How many blind rotations it takes.
-    fn bootstraps(&self) -> u64;
-
-    /// How many CMuxes it takes besides.
-    fn cmuxes(&self) -> u64 {
-        0
-    }
-}
-
-/// What a gate computed: a ciphertext, or a plain value in a rehearsal.
-pub struct Value(Box<dyn Any + Send + Sync>);
-
-impl Value {
-    pub fn new<T: Any + Send + Sync>(value: T) -> Self {
-        Self(Box::new(value))
-    }
-
-    pub fn get<T: Any>(&self) -> &T {
-        self.0.downcast_ref().expect("a gate's inputs are of the kinds that it was built from")
-    }
-}
-
-/// A gate with its inputs at hand.
-pub struct Job<'a, G> {
-    pub gate: &'a G,
-    pub inputs: Vec<&'a Value>,
-}
-
-/// What runs gates. A result must depend on nothing but the gate and its inputs.
-pub trait Evaluator<G>: Send + Sync {
-    /// The most bootstraps that are worth running together.
-    fn batch_size(&self) -> usize {
-        1
-    }
-
-    /// Whether a gate takes long enough to be worth handing to another thread.
-    fn is_costly(&self) -> bool {
-        true
-    }
-
-    /// Runs one gate, or a batch of gates that bootstrap.
-    fn run(&self, jobs: &[Job<G>]) -> Vec<Value>;
-
-    /// The mask of a value, for opening.
-    fn mask(&self, value: &Value) -> Vec<u32>;
-
-    /// One bit of a value, for opening, as [`Sample::coefficient`] and [`Sample::body`].
-    fn body(&self, value: &Value, bit: u32) -> (u32, u32);
-}
-
-impl Sample {
-    /// The body that stands for `bit` under an empty mask.
-    pub(crate) fn plain_body(bit: bool) -> u32 {
-        u32::from(bit) << 31 | 1 << 30
-    }
-}
-
-/// A gate's result, computed or not. It is freed with its last handle.
-pub struct Node<G>(Arc<Inner<G>>);
-
-struct Inner<G> {
-    /// A hash of the gate and its inputs' ids. Equal work has an equal id on every machine,
-    /// whatever was computed or freed before.
-    id: u128,
-    pending: Mutex<Option<(G, Vec<Node<G>>)>>,
-    value: OnceLock<Value>,
-}
-
-impl<G> Clone for Node<G> {
-    fn clone(&self) -> Self {
-        Self(Arc::clone(&self.0))
-    }
-}
-
-impl<G> Node<G> {
-    pub fn id(&self) -> u128 {
-        self.0.id
-    }
-
-    /// The result, once it has been run.
-    pub fn value(&self) -> &Value {
-        self.0.value.get().expect("a node is read after it has run")
-    }
-
-    fn take_pending(&self) -> Option<(G, Vec<Self>)> {
-        self.0.pending.lock().expect("nothing panics under this lock").take()
-    }
-}
-
-impl<G> Drop for Inner<G> {
-    /// Frees a chain of gates that never ran without recursing down it.
-    fn drop(&mut self) {
-        let inputs = |inner: &mut Self| {
-            inner.pending.get_mut().ok().and_then(Option::take).map(|(_, inputs)| inputs)
-        };
-        let mut orphans = inputs(self).unwrap_or_default();
-        while let Some(node) = orphans.pop() {
-            orphans.extend(Arc::into_inner(node.0).as_mut().and_then(inputs).into_iter().flatten());
-        }
-    }
-}
-
-/// Builds nodes, runs them on an evaluator, and counts what it ran, whatever the evaluator is.
+/// Builds nodes, runs them, and counts what it ran.
 pub struct Graph<G> {
-    evaluator: Box<dyn Evaluator<G>>,
+    mode: RefCell<Mode<G>>,
+    /// What the masks of the rolls are hashed from.
+    seed: Cell<[u8; 32]>,
+    /// Whether the caller chose the seed. If not, a snapshot may replace it.
+    seed_is_fixed: bool,
     live: RefCell<FxHashMap<u128, Weak<Inner<G>>>>,
     /// Work that a later run is known to need.
     ahead: RefCell<Vec<Node<G>>>,
@@ -131,21 +37,32 @@ pub struct Graph<G> {
     /// Room for what an id is hashed from.
     bytes: RefCell<Vec<u8>>,
     serial: Cell<u64>,
+    /// The digest of the last snapshot, until another serial number is given out.
+    last_snapshot: Cell<Option<blake3::Hash>>,
     cost: Cell<Cost>,
+    /// Each scope's name and cost, and the index of the innermost open one.
+    scopes: RefCell<Vec<(&'static str, Cost)>>,
+    scope: Cell<usize>,
     progress: OnceLock<Progress>,
 }
 
 impl<G: Gate> Graph<G> {
-    pub fn new(evaluator: impl Evaluator<G> + 'static) -> Self {
-        let (live, ahead, built, bytes, serial, cost) = Default::default();
+    /// Without a `seed`, it draws one.
+    pub fn new(mode: Mode<G>, seed: Option<[u8; 32]>) -> Self {
+        let (live, ahead, built, bytes, serial, last_snapshot, cost, scope) = Default::default();
         Self {
-            evaluator: Box::new(evaluator),
+            mode: RefCell::new(mode),
+            seed: Cell::new(seed.unwrap_or_else(rand::random)),
+            seed_is_fixed: seed.is_some(),
             live,
             ahead,
             built,
             bytes,
             serial,
+            last_snapshot,
             cost,
+            scopes: RefCell::new(vec![("other", Cost::default())]),
+            scope,
             progress: OnceLock::new(),
         }
     }
@@ -154,8 +71,13 @@ impl<G: Gate> Graph<G> {
         self.progress.get_or_init(|| progress);
     }
 
-    pub fn evaluator(&self) -> &dyn Evaluator<G> {
-        &*self.evaluator
+    /// Only counts from now on.
+    pub fn stop_computing(&self, mask_len: usize) {
+        self.mode.replace(Mode::Outline { mask_len });
+    }
+
+    pub fn is_rehearsal(&self) -> bool {
+        matches!(*self.mode.borrow(), Mode::Rehearsal)
     }
 
     /// The result of `gate` on `inputs`. Asking twice gives one node.
@@ -167,54 +89,111 @@ impl<G: Gate> Graph<G> {
         let id = u128::from_le_bytes(
             *blake3::hash(bytes).as_bytes().first_chunk().expect("a hash has 32 bytes"),
         );
-        let mut live = self.live.borrow_mut();
-        let entry = live.entry(id).or_default();
-        Node(entry.upgrade().unwrap_or_else(|| {
+        self.live_or(id, || {
             self.built.update(|built| built + gate.bootstraps());
             budget::check(self.built.get());
-            let inner = Arc::new(Inner {
-                id,
-                pending: Mutex::new(Some((gate, inputs))),
-                value: OnceLock::new(),
+            let plain = self.is_rehearsal().then(|| {
+                let inputs: Vec<_> = inputs.iter().map(|input| input.value().get()).collect();
+                Value::new(gate.rehearse(&inputs))
             });
-            *entry = Arc::downgrade(&inner);
-            inner
-        }))
+            Node::new(id, Some(Pending { gate, inputs, scope: self.scope.get() }), plain)
+        })
     }
 
-    /// A number that this graph has never given out, to keep gates without inputs apart.
+    /// The node with this id, which is made if no handle to one is left.
+    fn live_or(&self, id: u128, make: impl FnOnce() -> Node<G>) -> Node<G> {
+        let mut live = self.live.borrow_mut();
+        let entry = live.entry(id).or_default();
+        entry.upgrade().map(Node).unwrap_or_else(|| {
+            let node = make();
+            *entry = Arc::downgrade(&node.0);
+            node
+        })
+    }
+
+    /// A number that this graph has never given out, to keep otherwise equal gates apart.
     pub fn serial(&self) -> u64 {
+        self.last_snapshot.set(None);
         self.serial.replace(self.serial.get() + 1)
+    }
+
+    /// A name that this graph has never given out.
+    pub fn fresh_name(&self) -> RollName {
+        RollName::counted(self.serial())
+    }
+
+    /// The nodes of the rolls of this name, without end.
+    pub fn rolls(&self, name: &RollName, gate: fn(Roll) -> G) -> impl Iterator<Item = Node<G>> {
+        name.rolls(self.seed.get()).map(move |roll| self.node(gate(roll), Vec::new()))
+    }
+
+    /// Charges the gates that `work` builds to the scope of this name.
+    pub fn scope<T>(&self, name: &'static str, work: impl FnOnce() -> T) -> T {
+        let known = self.scopes.borrow().iter().position(|&(known, _)| known == name);
+        let outer = self.scope.replace(known.unwrap_or_else(|| {
+            let mut scopes = self.scopes.borrow_mut();
+            scopes.push((name, Cost::default()));
+            scopes.len() - 1
+        }));
+        let result = work();
+        self.scope.set(outer);
+        result
     }
 
     /// Has a later run compute `node` too.
     pub fn queue(&self, node: &Node<G>) {
-        self.ahead.borrow_mut().push(node.clone());
+        if node.pending().is_some() {
+            self.ahead.borrow_mut().push(node.clone());
+        }
     }
 
     /// Computes `wanted` and whatever it waits for. Queued work rides along if that takes any
     /// bootstrap, which makes for fuller batches, or if nothing else is wanted.
     pub fn run(&self, wanted: impl IntoIterator<Item = Node<G>>) {
-        let (mut plan, wanted) = (Plan::default(), Vec::from_iter(wanted));
+        let (mut plan, wanted) = (Plan::new(self.scopes.borrow().len()), Vec::from_iter(wanted));
         plan.add(&wanted);
-        let ahead = if wanted.is_empty() || plan.cost.bootstraps > 0 {
-            self.ahead.take()
-        } else {
-            Vec::new()
-        };
-        plan.add(&ahead);
+        if wanted.is_empty() || plan.cost.bootstraps > 0 {
+            plan.add(&self.ahead.take());
+        }
         self.built.set(0);
-        self.cost.set(self.cost.get() + plan.cost);
-        plan.run(&*self.evaluator, self.progress.get());
+        self.cost.update(|cost| cost + plan.cost);
+        for ((_, total), &cost) in self.scopes.borrow_mut().iter_mut().zip(&plan.by_scope) {
+            *total = *total + cost;
+        }
+        match &*self.mode.borrow() {
+            Mode::Keyed(evaluator) => plan.run(&**evaluator, self.progress.get()),
+            Mode::Rehearsal | Mode::Outline { .. } => drop(plan),
+        }
         self.live.borrow_mut().retain(|_, node| node.strong_count() > 0);
+    }
+
+    /// The samples of nodes that have run. Each of `taps` is an index into `nodes` and a bit.
+    pub fn samples(&self, nodes: &[Node<G>], taps: &[(usize, u32)]) -> Samples {
+        let mode = &*self.mode.borrow();
+        let mask = |node: &Node<G>| match mode {
+            Mode::Keyed(evaluator) => evaluator.mask(node.value()),
+            Mode::Rehearsal => Vec::new(),
+            Mode::Outline { mask_len } => vec![0; *mask_len],
+        };
+        let sample = |&(mask, bit): &(usize, u32)| {
+            let (coefficient, body) = match mode {
+                Mode::Keyed(evaluator) => evaluator.body(nodes[mask].value(), bit),
+                Mode::Rehearsal => {
+                    (0, Sample::plain_body(G::plain_bit(nodes[mask].value().get(), bit)))
+                }
+                Mode::Outline { .. } => (bit, 0),
+            };
+            Sample { mask: mask as u32, coefficient, body }
+        };
+        Samples { masks: nodes.iter().map(mask).collect(), bits: taps.iter().map(sample).collect() }
     }
 
     pub fn cost(&self) -> Cost {
         self.cost.get()
     }
-}
 
-/// Public random bytes for the gate with this serial number.
-pub fn hashed(seed: &[u8; 32], serial: u64) -> blake3::OutputReader {
-    blake3::Hasher::new_keyed(seed).update(b"roll").update(&serial.to_le_bytes()).finalize_xof()
+    /// The scopes that ran anything, in the order in which they were first opened.
+    pub fn costs_by_scope(&self) -> Vec<(&'static str, Cost)> {
+        self.scopes.borrow().iter().copied().filter(|&(_, cost)| cost != Cost::default()).collect()
+    }
 }

@@ -6,7 +6,8 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+
+use web_time::{Duration, Instant};
 
 use super::plan::{Plan, Task};
 use super::{Evaluator, Job, Node};
@@ -118,7 +119,7 @@ fn work<G>(
             .map(|(_, gate, inputs)| Job { gate, inputs: inputs.iter().map(Node::value).collect() })
             .collect();
         for ((node, ..), value) in taken.iter().zip(evaluator.run(&jobs)) {
-            node.0.value.get_or_init(|| value);
+            node.set_value(value);
         }
         drop(taken);
 
@@ -153,8 +154,8 @@ impl<G: Send + Sync> Plan<G> {
             _ => {}
         };
         let shared = Shared { queues: Mutex::new(queues), wake: Condvar::new() };
-        let workers =
-            if evaluator.is_costly() { rayon::current_num_threads().min(unfinished) } else { 1 };
+        let workers = rayon::current_num_threads().min(unfinished).max(1);
+        // The calling thread is a worker itself, so a pool of one thread is never entered.
         rayon::in_place_scope(|scope| {
             for _ in 1..workers {
                 scope.spawn(|_| work(&shared, evaluator, workers, &report));

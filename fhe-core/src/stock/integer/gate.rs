@@ -11,10 +11,11 @@ use tfhe::shortint::parameters::{
 use tfhe::shortint::server_key::LookupTableOwned;
 use tfhe::shortint::{Ciphertext, ClientKey, ServerKey};
 
-use crate::Sample;
-use crate::gates::packing::SLOTS;
-use crate::gates::{DealtSecret, hashed_words, ring_mask};
+use crate::DealtSecret;
 use crate::graph::{Evaluator, Gate, Job, Value};
+use crate::roll::Roll;
+use crate::stock::packing::SLOTS;
+use crate::stock::{hashed_words, ring_mask, stored_words};
 
 /// What 1 is on the torus, below a bit of padding.
 const UNIT: u64 = (1 << 63) / SLOTS as u64;
@@ -43,20 +44,42 @@ pub enum IntegerGate {
         bias: i32,
         table: Option<[u8; SLOTS]>,
     },
-    Roll {
-        serial: u64,
-    },
+    Roll(Roll),
 }
 
 impl Gate for IntegerGate {
+    type Plain = i32;
+
     fn bootstraps(&self) -> u64 {
         (!matches!(self, Self::Sum { table: None, .. })).into()
+    }
+
+    fn rehearse(&self, inputs: &[&i32]) -> i32 {
+        match self {
+            Self::Roll(roll) => (roll.rehearse() & 1).into(),
+            Self::Sum { weights, bias, table } => {
+                let sum = bias
+                    + inputs
+                        .iter()
+                        .zip(weights)
+                        .map(|(&input, weight)| input * weight)
+                        .sum::<i32>();
+                // Under encryption a sum out of range reads the table negated.
+                table.map_or(sum, |table| {
+                    i32::from(table[sum as usize % SLOTS])
+                        * if sum as usize % (2 * SLOTS) < SLOTS { 1 } else { -1 }
+                })
+            }
+        }
+    }
+
+    fn plain_bit(value: &i32, _: u32) -> bool {
+        value & 1 == 1
     }
 }
 
 pub struct Encrypted {
     pub key: Arc<IntegerKey>,
-    pub seed: [u8; 32],
 }
 
 impl Encrypted {
@@ -102,10 +125,10 @@ impl Encrypted {
                 }
             }
             // A table of halves gives plus or minus a half, by the top bit of the phase.
-            IntegerGate::Roll { serial } => {
+            IntegerGate::Roll(roll) => {
                 let mut halves = key.generate_lookup_table(|_| 1);
                 halves.acc.get_mut_body().as_mut().fill(UNIT / 2);
-                let words = hashed_words(&self.seed, *serial, sum.lwe_size().0);
+                let words = hashed_words(roll, sum.lwe_size().0);
                 let mut bit = self.bootstrap(
                     LweCiphertext::from_container(words, sum.ciphertext_modulus()),
                     &halves,
@@ -135,41 +158,14 @@ impl Evaluator<IntegerGate> for Encrypted {
         let lwe = value.get::<LweCiphertextOwned<u64>>();
         (lwe.lwe_size().0 as u32 - 2, scaled(lwe.get_body().data).wrapping_add(1 << 30))
     }
-}
 
-/// Runs gates on plain numbers.
-pub struct Rehearsal;
-
-impl Evaluator<IntegerGate> for Rehearsal {
-    fn is_costly(&self) -> bool {
-        false
+    fn store(&self, value: &Value) -> Vec<u8> {
+        bytemuck::cast_slice(value.get::<LweCiphertextOwned<u64>>().as_ref()).to_vec()
     }
 
-    fn run(&self, jobs: &[Job<IntegerGate>]) -> Vec<Value> {
-        let run = |Job { gate, inputs }: &Job<IntegerGate>| match gate {
-            IntegerGate::Roll { .. } => rand::random_range(0..2),
-            IntegerGate::Sum { weights, bias, table } => {
-                let sum = bias
-                    + inputs
-                        .iter()
-                        .zip(weights)
-                        .map(|(input, weight)| input.get::<i32>() * weight)
-                        .sum::<i32>();
-                // Under encryption a sum out of range reads the table negated.
-                table.map_or(sum, |table| {
-                    i32::from(table[sum as usize % SLOTS])
-                        * if sum as usize % (2 * SLOTS) < SLOTS { 1 } else { -1 }
-                })
-            }
-        };
-        jobs.iter().map(run).map(Value::new::<i32>).collect()
-    }
-
-    fn mask(&self, _: &Value) -> Vec<u32> {
-        Vec::new()
-    }
-
-    fn body(&self, value: &Value, _: u32) -> (u32, u32) {
-        (0, Sample::plain_body(value.get::<i32>() & 1 == 1))
+    fn restore(&self, bytes: &[u8]) -> Option<Value> {
+        let zero = self.key.0.create_trivial(0).ct;
+        let words = stored_words::<u64>(bytes, zero.lwe_size().0)?;
+        Some(Value::new(LweCiphertext::from_container(words, zero.ciphertext_modulus())))
     }
 }

@@ -1,7 +1,12 @@
 //! The back end without encryption: the reference for all others, and the one that bots think on.
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::codec::{self, Malformed};
 use crate::{
-    Backend, Cell, Cost, Direction, Engine, Field, Light, Mark, Pane, Sealed, Size, Table, offsets,
+    Backend, Cell, Cost, Direction, Engine, Field, Light, Mark, Pane, RollName, Sealed, Size,
+    Table, offsets,
 };
 
 /// Plain numbers on a board of this size. Nothing is hidden.
@@ -13,6 +18,10 @@ impl Backend for Clear {
     type Word = u32;
     /// `None` is off the board.
     type Place = Option<Cell>;
+
+    fn scope<T>(&self, _: &'static str, work: impl FnOnce() -> T) -> T {
+        work()
+    }
 
     fn bit(&self, value: bool) -> bool {
         value
@@ -78,8 +87,24 @@ impl Backend for Clear {
         if *condition { *then } else { *otherwise }
     }
 
+    fn multiply(&self, a: &u32, b: &u32) -> u32 {
+        a.wrapping_mul(*b)
+    }
+
+    fn min(&self, a: &u32, b: &u32) -> u32 {
+        *a.min(b)
+    }
+
+    fn max(&self, a: &u32, b: &u32) -> u32 {
+        *a.max(b)
+    }
+
+    fn index(&self, index: &u32, options: &[u32]) -> u32 {
+        options.get(*index as usize).copied().unwrap_or(0)
+    }
+
     fn pick(&self, number: &u32, options: &[u32]) -> u32 {
-        options.get(number.wrapping_sub(1) as usize).copied().unwrap_or(0)
+        self.index(&number.wrapping_sub(1), options)
     }
 
     fn look_up(&self, table: &Table, index: &u32) -> u32 {
@@ -135,6 +160,10 @@ impl Backend for Clear {
 }
 
 impl Engine for Clear {
+    fn roll(&self, _: &RollName, count: usize) -> Vec<bool> {
+        self.random(count)
+    }
+
     fn random(&self, count: usize) -> Vec<bool> {
         rand::random_iter().take(count).collect()
     }
@@ -154,6 +183,26 @@ impl Engine for Clear {
     fn queue(&self, _: &bool) {}
 
     fn work_ahead(&self) {}
+
+    fn upkeep<S: Serialize + DeserializeOwned>(&self, state: S) -> S {
+        state
+    }
+
+    fn save<S: Serialize>(&self, state: &S) -> Vec<u8> {
+        codec::encode_state(state)
+    }
+
+    fn load<S: DeserializeOwned>(&self, bytes: &[u8]) -> Result<S, Malformed> {
+        codec::decode_state(bytes)
+    }
+
+    fn width(&self, _: &u32) -> u32 {
+        u32::BITS
+    }
+
+    fn costs_by_scope(&self) -> Vec<(&'static str, Cost)> {
+        Vec::new()
+    }
 
     fn cost(&self) -> Cost {
         Cost::default()

@@ -8,12 +8,15 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 pub use gate::IntegerKey;
-use gate::{Encrypted, IntegerGate, Rehearsal};
+use gate::{Encrypted, IntegerGate};
 use rustc_hash::FxHashMap;
 
+use super::Pairwise;
 use super::packing::{MAX_NOISE, Packing, SLOTS};
-use crate::circuit::{Board, Circuit, Digit, Logic, Pairwise, Tap, combinations};
-use crate::graph::{Graph, Node};
+use crate::circuit::handle::serde_as_handle;
+use crate::circuit::{Board, Circuit, Digit, Logic, Tap, combinations};
+use crate::graph::{Graph, Mode, Node};
+use crate::{BackendName, RollName};
 
 /// A small number: a weighted sum of bootstraps' results, in the order of their ids.
 #[derive(Clone, Default)]
@@ -21,6 +24,8 @@ pub struct Wire {
     terms: Vec<(Node<IntegerGate>, i32)>,
     bias: i32,
 }
+
+serde_as_handle!(Wire);
 
 impl Wire {
     fn sum<'a>(bias: i32, parts: impl IntoIterator<Item = (&'a Self, i32)>) -> Self {
@@ -165,8 +170,10 @@ impl IntegerLogic {
 impl Logic for IntegerLogic {
     type Gate = IntegerGate;
     type Wire = Wire;
+    type StoredWire = (Vec<(usize, i32)>, i32);
     type Space = Pairwise;
     type Origin = Infallible;
+    const NAME: BackendName = BackendName::Integer;
     const DIGIT_BITS: u32 = 3;
 
     fn graph(&self) -> &Graph<IntegerGate> {
@@ -252,15 +259,36 @@ impl Logic for IntegerLogic {
         )
     }
 
-    fn random(&self, count: usize) -> Vec<Wire> {
-        let roll =
-            || self.graph.node(IntegerGate::Roll { serial: self.graph.serial() }, Vec::new());
-        (0..count).map(|_| Wire { terms: vec![(roll(), 1)], bias: 0 }).collect()
+    fn roll(&self, name: &RollName, count: usize) -> Vec<Wire> {
+        let rolls = self.graph.rolls(name, IntegerGate::Roll).take(count);
+        rolls.map(|roll| Wire { terms: vec![(roll, 1)], bias: 0 }).collect()
+    }
+
+    fn store(
+        wire: &Wire,
+        mut index_of: impl FnMut(&Node<IntegerGate>) -> usize,
+    ) -> Self::StoredWire {
+        (wire.terms.iter().map(|(node, weight)| (index_of(node), *weight)).collect(), wire.bias)
+    }
+
+    fn restore(
+        &self,
+        wires: &[Self::StoredWire],
+        nodes: &[Node<IntegerGate>],
+    ) -> Option<Vec<Wire>> {
+        let term = |&(index, weight): &(usize, i32)| Some((nodes.get(index)?.clone(), weight));
+        let wire = |(terms, bias): &Self::StoredWire| {
+            Some(Wire { terms: terms.iter().map(term).collect::<Option<_>>()?, bias: *bias })
+        };
+        wires.iter().map(wire).collect()
     }
 
     /// A table that is 0 only where a bit can be, so that the result is no trivial ciphertext.
     fn veiled_zero(&self) -> Wire {
-        self.bootstrap(&self.random(1)[0], std::array::from_fn(|slot| (slot > 1).into()))
+        self.bootstrap(
+            &self.roll(&self.graph.fresh_name(), 1)[0],
+            std::array::from_fn(|slot| (slot > 1).into()),
+        )
     }
 
     fn tap(&self, wire: &Wire) -> Tap<IntegerGate> {
@@ -274,14 +302,14 @@ pub type Integer = Circuit<IntegerLogic>;
 impl Integer {
     /// The back end under `key`.
     pub fn new(key: Arc<IntegerKey>, board: Board) -> Self {
-        let graph = Graph::new(Encrypted { key, seed: rand::random() });
+        let graph = Graph::new(Mode::Keyed(Box::new(Encrypted { key })), None);
         Self::over(IntegerLogic { graph, packings: RefCell::default() }, board)
     }
 
     /// The same circuits on plain numbers, for counting and testing. Nothing is encrypted.
     pub fn rehearsal(board: Board) -> Self {
         Self::over(
-            IntegerLogic { graph: Graph::new(Rehearsal), packings: RefCell::default() },
+            IntegerLogic { graph: Graph::new(Mode::Rehearsal, None), packings: RefCell::default() },
             board,
         )
     }

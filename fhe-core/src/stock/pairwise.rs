@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Axes, Bits, Board, Circuit, Coded, Logic, Number, Space, Word, standing, terrain};
+use crate::circuit::{
+    Axes, Bits, Board, Circuit, Coded, Logic, Number, Space, Word, standing, terrain,
+};
 use crate::{Direction, Field, Light, Mark, Pane, width_of};
 
 pub struct Pairwise(Board);
@@ -72,12 +74,13 @@ impl<L: Logic<Space = Self>> Space<L> for Pairwise {
         let hit = |mark: &Mark<Circuit<L>>| {
             let agreements = mark
                 .at
+                .inner
                 .coded
                 .axes(l)
                 .iter()
                 .zip(place.coded.axes(l))
                 .flat_map(|(a, b)| a.agreements(l, b));
-            l.all(agreements.chain([mark.present.clone(), mark.at.on_board.clone()]))
+            l.all(agreements.chain([mark.present.clone(), mark.at.inner.on_board.clone()]))
         };
         let hits: Vec<_> = standing(l, layer).map(|mark| (hit(mark), &mark.value.bits)).collect();
         let width = hits.iter().map(|(_, value)| value.len()).max().unwrap_or(0);
@@ -110,7 +113,7 @@ impl<L: Logic<Space = Self>> Space<L> for Pairwise {
         });
         let pane = |mark: &Mark<Circuit<L>>| {
             let offset = [0, 1].map(|axis| {
-                mark.at.coded.axes(l)[axis].add(l, &less_corner[axis], false, widths[axis])
+                mark.at.inner.coded.axes(l)[axis].add(l, &less_corner[axis], false, widths[axis])
             });
             let low_bits = |axis: usize, shown| {
                 offset[axis].bits_when(l, shown)[..width_of(last) as usize].to_vec()

@@ -8,10 +8,12 @@ use tfhe::boolean::parameters::{BooleanParameters, DEFAULT_PARAMETERS};
 use tfhe::boolean::prelude::{BinaryBooleanGates, Ciphertext, ClientKey, ServerKey};
 use tfhe::core_crypto::prelude::{CiphertextModulus, LweCiphertext};
 
-use super::{DealtSecret, hashed_words, ring_mask};
-use crate::Sample;
-use crate::circuit::{Board, Circuit, Logic, Pairwise, Tap};
-use crate::graph::{Evaluator, Gate, Graph, Job, Node, Value};
+use super::{Pairwise, hashed_words, ring_mask, stored_words};
+use crate::circuit::handle::serde_as_handle;
+use crate::circuit::{Board, Circuit, Logic, Tap};
+use crate::graph::{Evaluator, Gate, Graph, Job, Mode, Node, Value};
+use crate::roll::Roll;
+use crate::{BackendName, DealtSecret, RollName};
 
 /// A bit is +1/8 or -1/8.
 const EIGHTH: u32 = 1 << 29;
@@ -40,18 +42,36 @@ impl BooleanKey {
 #[derive(Serialize)]
 pub enum BooleanGate {
     Sign { weights: Vec<i8>, eighths: i8 },
-    Roll { serial: u64 },
+    Roll(Roll),
 }
 
 impl Gate for BooleanGate {
+    type Plain = bool;
+
     fn bootstraps(&self) -> u64 {
         1
+    }
+
+    fn rehearse(&self, inputs: &[&bool]) -> bool {
+        match self {
+            Self::Roll(roll) => roll.rehearse() & 1 == 1,
+            Self::Sign { weights, eighths } => {
+                let terms = inputs
+                    .iter()
+                    .zip(weights)
+                    .map(|(&&set, &weight)| if set { weight } else { -weight });
+                (terms.sum::<i8>() + eighths).rem_euclid(8) < 4
+            }
+        }
+    }
+
+    fn plain_bit(value: &bool, _: u32) -> bool {
+        *value
     }
 }
 
 struct Encrypted {
     key: Arc<BooleanKey>,
-    seed: [u8; 32],
 }
 
 impl Evaluator<BooleanGate> for Encrypted {
@@ -66,7 +86,7 @@ impl Evaluator<BooleanGate> for Encrypted {
         let trivial = |body: u32| [vec![0; n], vec![body]].concat();
         let run = |Job { gate, inputs }: &Job<BooleanGate>| {
             let sum = match gate {
-                BooleanGate::Roll { serial } => hashed_words(&self.seed, *serial, n + 1),
+                BooleanGate::Roll(roll) => hashed_words(roll, n + 1),
                 BooleanGate::Sign { weights, eighths } => inputs.iter().zip(weights).fold(
                     trivial(EIGHTH.wrapping_mul(*eighths as u32)),
                     |mut sum, (input, &weight)| {
@@ -96,35 +116,13 @@ impl Evaluator<BooleanGate> for Encrypted {
         let words = value.get::<Vec<u32>>();
         (words.len() as u32 - 2, words[words.len() - 1].wrapping_mul(-2i32 as u32))
     }
-}
 
-struct Rehearsal;
-
-impl Evaluator<BooleanGate> for Rehearsal {
-    fn is_costly(&self) -> bool {
-        false
+    fn store(&self, value: &Value) -> Vec<u8> {
+        bytemuck::cast_slice(value.get::<Vec<u32>>()).to_vec()
     }
 
-    fn run(&self, jobs: &[Job<BooleanGate>]) -> Vec<Value> {
-        let run = |Job { gate, inputs }: &Job<BooleanGate>| match gate {
-            BooleanGate::Roll { .. } => rand::random(),
-            BooleanGate::Sign { weights, eighths } => {
-                let terms = inputs
-                    .iter()
-                    .zip(weights)
-                    .map(|(input, &weight)| if *input.get() { weight } else { -weight });
-                (terms.sum::<i8>() + eighths).rem_euclid(8) < 4
-            }
-        };
-        jobs.iter().map(run).map(Value::new::<bool>).collect()
-    }
-
-    fn mask(&self, _: &Value) -> Vec<u32> {
-        Vec::new()
-    }
-
-    fn body(&self, value: &Value, _: u32) -> (u32, u32) {
-        (0, Sample::plain_body(*value.get()))
+    fn restore(&self, bytes: &[u8]) -> Option<Value> {
+        stored_words::<u32>(bytes, BooleanKey::PARAMETERS.lwe_dimension.0 + 1).map(Value::new)
     }
 }
 
@@ -134,6 +132,8 @@ pub struct Wire {
     node: Option<Node<BooleanGate>>,
     flip: bool,
 }
+
+serde_as_handle!(Wire);
 
 pub struct BooleanLogic(Graph<BooleanGate>);
 
@@ -155,8 +155,10 @@ impl BooleanLogic {
 impl Logic for BooleanLogic {
     type Gate = BooleanGate;
     type Wire = Wire;
+    type StoredWire = (Option<usize>, bool);
     type Space = Pairwise;
     type Origin = Infallible;
+    const NAME: BackendName = BackendName::Boolean;
 
     fn graph(&self) -> &Graph<BooleanGate> {
         &self.0
@@ -209,18 +211,30 @@ impl Logic for BooleanLogic {
         (self.sign(&[(a, 1), (b, 1), (c, 1), (&carry, -2)], 0), carry)
     }
 
-    fn random(&self, count: usize) -> Vec<Wire> {
-        (0..count)
-            .map(|_| Wire {
-                node: Some(self.0.node(BooleanGate::Roll { serial: self.0.serial() }, Vec::new())),
-                flip: false,
-            })
-            .collect()
+    fn roll(&self, name: &RollName, count: usize) -> Vec<Wire> {
+        let rolls = self.0.rolls(name, BooleanGate::Roll).take(count);
+        rolls.map(|roll| Wire { node: Some(roll), flip: false }).collect()
+    }
+
+    fn store(wire: &Wire, index_of: impl FnMut(&Node<BooleanGate>) -> usize) -> Self::StoredWire {
+        (wire.node.as_ref().map(index_of), wire.flip)
+    }
+
+    fn restore(
+        &self,
+        wires: &[Self::StoredWire],
+        nodes: &[Node<BooleanGate>],
+    ) -> Option<Vec<Wire>> {
+        let wire = |&(index, flip): &Self::StoredWire| match index {
+            Some(index) => Some(Wire { node: Some(nodes.get(index)?.clone()), flip }),
+            None => Some(self.constant(flip)),
+        };
+        wires.iter().map(wire).collect()
     }
 
     /// An unknown +-1/8, less 1/4, is negative.
     fn veiled_zero(&self) -> Wire {
-        self.sign(&[(&self.random(1)[0], 1)], -2)
+        self.sign(&[(&self.roll(&self.0.fresh_name(), 1)[0], 1)], -2)
     }
 
     fn tap(&self, wire: &Wire) -> Tap<BooleanGate> {
@@ -238,11 +252,11 @@ pub type Boolean = Circuit<BooleanLogic>;
 impl Boolean {
     /// The back end under `key`.
     pub fn new(key: Arc<BooleanKey>, board: Board) -> Self {
-        Self::over(BooleanLogic(Graph::new(Encrypted { key, seed: rand::random() })), board)
+        Self::over(BooleanLogic(Graph::new(Mode::Keyed(Box::new(Encrypted { key })), None)), board)
     }
 
     /// The same circuits on plain bits, for counting and testing. Nothing is encrypted.
     pub fn rehearsal(board: Board) -> Self {
-        Self::over(BooleanLogic(Graph::new(Rehearsal)), board)
+        Self::over(BooleanLogic(Graph::new(Mode::Rehearsal, None)), board)
     }
 }

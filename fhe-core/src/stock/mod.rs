@@ -3,13 +3,13 @@
 mod boolean;
 mod integer;
 mod packing;
+mod pairwise;
 
 pub use boolean::{Boolean, BooleanKey};
 pub use integer::{Integer, IntegerKey};
-use zeroize::Zeroizing;
+use pairwise::Pairwise;
 
-/// A whole secret key, for a dealer to split and forget. It opens [`Samples`](crate::Samples).
-pub struct DealtSecret(pub Zeroizing<Vec<u32>>);
+use crate::roll::Roll;
 
 /// The mask of an LWE ciphertext as that of a ring ciphertext: the last coefficient of a
 /// product with a reversed vector is their inner product.
@@ -18,8 +18,14 @@ fn ring_mask(mask: impl DoubleEndedIterator<Item = u32>) -> Vec<u32> {
 }
 
 /// Uniform words that nobody chose. Bootstrapped as a ciphertext, they give a bit that nobody knows.
-fn hashed_words<T: bytemuck::Pod>(seed: &[u8; 32], serial: u64, count: usize) -> Vec<T> {
+fn hashed_words<T: bytemuck::Pod>(roll: &Roll, count: usize) -> Vec<T> {
     let mut words = vec![T::zeroed(); count];
-    crate::graph::hashed(seed, serial).fill(bytemuck::cast_slice_mut(&mut words));
+    roll.mask().fill(bytemuck::cast_slice_mut(&mut words));
     words
+}
+
+/// The `count` words in `bytes`, if that is what they hold.
+fn stored_words<T: bytemuck::Pod>(bytes: &[u8], count: usize) -> Option<Vec<T>> {
+    let words = bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned);
+    (bytes.len() == count * size_of::<T>()).then(|| words.collect())
 }

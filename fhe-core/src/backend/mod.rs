@@ -1,8 +1,22 @@
-//! The trait that rules are written against, and the one that runs them.
+//! The trait that rules are written against, the one that runs them, and the reference back end.
+
+mod clear;
+mod engine;
+mod layer;
+mod lottery;
+pub(crate) mod waksman;
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
-use crate::{Cost, Field, Offset, Sealed, Table};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use self::clear::Clear;
+pub use self::engine::Engine;
+pub use self::layer::{Light, MAX_RADIUS, Mark, Pane, offsets};
+pub use self::lottery::Lottery;
+use crate::{Field, Table};
 
 /// A secret [`Direction`](crate::Direction), as its two-bit code.
 pub type Heading<B> = [<B as Backend>::Bit; 2];
@@ -25,55 +39,23 @@ pub(crate) fn in_pairs<T>(
     }
 }
 
-/// Something that may stand on a board. A slice of marks is a layer; no two marks of a layer
-/// that are present may share a cell.
-pub struct Mark<B: Backend + ?Sized> {
-    /// Where it stands.
-    pub at: B::Place,
-    /// Whether it is there at all.
-    pub present: B::Bit,
-    /// What a reader finds there. It should not be 0, which is what an empty cell reads.
-    pub value: B::Word,
-}
-
-/// The square around a viewer, and which of its cells are lit.
-pub struct Light<B: Backend + ?Sized> {
-    /// How far the square reaches along each axis, at most [`MAX_RADIUS`].
-    pub radius: u8,
-    /// One bit for each of [`offsets`], in that order.
-    pub lit: Vec<B::Bit>,
-}
-
-/// The radius of the widest window.
-pub const MAX_RADIUS: u8 = 4;
-
-/// The cells of a square of this radius, in reading order.
-pub fn offsets(radius: u8) -> impl Iterator<Item = Offset> + Clone {
-    let span = -i32::from(radius)..=i32::from(radius);
-    span.clone().flat_map(move |dy| span.clone().map(move |dx| [dx, dy]))
-}
-
-/// One entry of a window. A back end makes one for each cell or one for each mark, whichever
-/// it finds cheaper. In both, a pane that shows nothing is the same whatever it hides.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Pane<W> {
-    /// The column and row within the square, counted from its top left corner.
-    pub at: [W; 2],
-    /// The value of the mark there, or 0.
-    pub value: W,
-}
-
 /// Oblivious operations on bits, words and places of one board.
 ///
 /// Nothing here can reveal a value, so neither can code that is generic over this trait.
 /// Words are unsigned and at most 32 bits wide. Work on public constants is free.
-pub trait Backend {
+///
+/// A state made of bits, words and places derives serde's traits with `#[serde(bound = "")]`.
+/// That is how an [`Engine`] finds them all; encrypted ones cannot be serialised in any other way.
+pub trait Backend: 'static {
     /// A bit that may be secret.
-    type Bit: Clone;
+    type Bit: Clone + Serialize + DeserializeOwned + 'static;
     /// A number that may be secret.
-    type Word: Clone;
+    type Word: Clone + Serialize + DeserializeOwned + 'static;
     /// A cell that may be secret. How it is encoded is the back end's business.
-    type Place: Clone;
+    type Place: Clone + Serialize + DeserializeOwned + 'static;
+
+    /// Runs `work`, and charges its gates to `name` in [`Engine::costs_by_scope`].
+    fn scope<T>(&self, name: &'static str, work: impl FnOnce() -> T) -> T;
 
     /// A public bit.
     fn bit(&self, value: bool) -> Self::Bit;
@@ -111,7 +93,7 @@ pub trait Backend {
     fn pack(&self, bits: impl IntoIterator<Item = Self::Bit>) -> Self::Word;
     /// Bit `index` of `word`; 0 is the lowest.
     fn bit_of(&self, word: &Self::Word, index: u32) -> Self::Bit;
-    /// The exact sum.
+    /// The sum, modulo 2^32.
     fn add(&self, a: &Self::Word, b: &Self::Word) -> Self::Word;
     /// `a - b`, or 0 if `b` is larger.
     fn subtract(&self, a: &Self::Word, b: &Self::Word) -> Self::Word;
@@ -128,26 +110,76 @@ pub trait Backend {
         then: &Self::Word,
         otherwise: &Self::Word,
     ) -> Self::Word;
+    /// `a` AND `b`, bit by bit.
+    fn and_words(&self, a: &Self::Word, b: &Self::Word) -> Self::Word {
+        bitwise(self, a, b, Self::and)
+    }
+
+    /// `a` OR `b`, bit by bit.
+    fn or_words(&self, a: &Self::Word, b: &Self::Word) -> Self::Word {
+        bitwise(self, a, b, Self::or)
+    }
+
+    /// `a` XOR `b`, bit by bit.
+    fn xor_words(&self, a: &Self::Word, b: &Self::Word) -> Self::Word {
+        bitwise(self, a, b, Self::xor)
+    }
+
+    /// The low `width` bits of `word`, each inverted.
+    fn not_word(&self, word: &Self::Word, width: u32) -> Self::Word {
+        self.pack((0..width).map(|index| self.not(&self.bit_of(word, index))))
+    }
+
+    /// The product, modulo 2^32.
+    fn multiply(&self, a: &Self::Word, b: &Self::Word) -> Self::Word;
+
+    /// Whether `a < b`.
+    fn less_than(&self, a: &Self::Word, b: &Self::Word) -> Self::Bit {
+        self.not(&self.at_most(b, a))
+    }
+
+    /// The smaller of the two.
+    fn min(&self, a: &Self::Word, b: &Self::Word) -> Self::Word;
+    /// The larger of the two.
+    fn max(&self, a: &Self::Word, b: &Self::Word) -> Self::Word;
+
+    /// `options[index]`, counting from 0; 0 if there is no such option.
+    fn index(&self, index: &Self::Word, options: &[Self::Word]) -> Self::Word;
     /// The option that `number` names, counting from 1; 0 if it names none.
     fn pick(&self, number: &Self::Word, options: &[Self::Word]) -> Self::Word;
     /// The entry of a public table.
     fn look_up(&self, table: &Table, index: &Self::Word) -> Self::Word;
 
-    /// Overwrites the slot that `number` names, counting from 1, if it names one.
-    fn put(&self, number: &Self::Word, slots: &mut [Self::Word], value: &Self::Word) {
-        for (slot, name) in slots.iter_mut().zip(1..) {
-            *slot = self.select(&self.equal(number, &self.word(name)), value, slot);
-        }
+    /// Overwrites `slots[index]`, counting from 0, if there is such a slot.
+    fn assign(&self, index: &Self::Word, slots: &mut [Self::Word], value: &Self::Word) {
+        overwrite(self, index, slots.iter_mut().zip(0..), value);
     }
 
-    /// The exact sum of any number of words, added in pairs so that widths grow slowly.
+    /// Overwrites the slot that `number` names, counting from 1, if it names one.
+    fn put(&self, number: &Self::Word, slots: &mut [Self::Word], value: &Self::Word) {
+        overwrite(self, number, slots.iter_mut().zip(1..), value);
+    }
+
+    /// Permutes `words` by a Waksman network of [`switch_count`](crate::switch_count) switches.
+    /// Every setting gives a permutation, and [`switch_settings`](crate::switch_settings) finds
+    /// the setting for a given one.
+    fn shuffle(&self, words: &mut [Self::Word], switches: &[Self::Bit]) {
+        waksman::permute(words, switches, |switch, a, b| self.select(switch, a, b));
+    }
+
+    /// The sum of any number of words, added in pairs so that widths grow slowly.
     fn sum(&self, words: impl IntoIterator<Item = Self::Word>) -> Self::Word {
         in_pairs(words, |a, b| self.add(a, b)).unwrap_or_else(|| self.word(0))
     }
 
     /// The low `width` bits of `word`. Narrow words make every later step cheaper.
     fn truncate(&self, word: &Self::Word, width: u32) -> Self::Word {
-        self.pack((0..width).map(|index| self.bit_of(word, index)))
+        self.slice(word, 0..width)
+    }
+
+    /// The number made of these bits of `word`; 0 is the lowest.
+    fn slice(&self, word: &Self::Word, bits: Range<u32>) -> Self::Word {
+        self.pack((bits.start..bits.end.min(u32::BITS)).map(|index| self.bit_of(word, index)))
     }
 
     /// The same number, for one that is known to be at most `largest`. Use it on state that sums
@@ -200,6 +232,12 @@ pub trait Backend {
     fn read(&self, field: &Field, place: &Self::Place) -> Self::Word;
     /// The value of the mark at a place, or 0.
     fn find(&self, layer: &[Mark<Self>], place: &Self::Place) -> Self::Word;
+
+    /// Whether a present mark is at a place. Here the marks may overlap, and have any value.
+    fn covers(&self, layer: &[Mark<Self>], place: &Self::Place) -> Self::Bit {
+        self.any(layer.iter().map(|mark| self.bit_of(&self.find(&mark.alone(self), place), 0)))
+    }
+
     /// The marks in the lit cells around a place on the board.
     fn window(
         &self,
@@ -208,47 +246,29 @@ pub trait Backend {
         light: &Light<Self>,
     ) -> Vec<Pane<Self::Word>>;
 
-    /// Whether a mark of value 1 is in that window.
+    /// Whether a mark is present in a lit cell of that window, whatever its value.
     fn notices(&self, mark: &Mark<Self>, centre: &Self::Place, light: &Light<Self>) -> Self::Bit {
-        in_window(self, mark, centre, light)
+        mark.is_in_window(self, centre, light)
     }
 }
 
-/// [`Backend::notices`], read off the panes.
-pub(crate) fn in_window<B: Backend + ?Sized>(
+fn bitwise<B: Backend + ?Sized>(
     b: &B,
-    mark: &Mark<B>,
-    centre: &B::Place,
-    light: &Light<B>,
-) -> B::Bit {
-    b.one_of(
-        b.window(std::slice::from_ref(mark), centre, light)
-            .iter()
-            .map(|pane| b.bit_of(&pane.value, 0)),
-    )
+    x: &B::Word,
+    y: &B::Word,
+    gate: impl Fn(&B, &B::Bit, &B::Bit) -> B::Bit,
+) -> B::Word {
+    b.pack((0..u32::BITS).map(|index| gate(b, &b.bit_of(x, index), &b.bit_of(y, index))))
 }
 
-/// The ways into and out of a back end, which rules never get.
-pub trait Engine: Backend {
-    /// Uniform bits that nobody knows.
-    fn random(&self, count: usize) -> Vec<Self::Bit>;
-    /// `pad` XOR a public bit: how a player's input, sent under a pad, becomes a secret.
-    /// The work that follows is the same for either bit.
-    fn unmask(&self, pad: &Self::Bit, sent: bool) -> Self::Bit;
-    /// An encryption of `value`. Everybody knows it, yet it costs what any secret costs.
-    fn veil(&self, value: bool) -> Self::Bit;
-    /// Runs all the work that these parcels need, on every core, and readies each for opening.
-    fn seal(&self, parcels: &[&[Self::Word]]) -> Vec<Sealed>;
-    /// Has [`work_ahead`](Self::work_ahead), or else a later `seal`, compute `bit`. State that
-    /// may go unread for many turns needs this, or its unfinished work piles up.
-    fn queue(&self, bit: &Self::Bit);
-    /// Runs work that a later turn is known to need, while nobody is waiting.
-    fn work_ahead(&self);
-    /// What has been run so far.
-    fn cost(&self) -> Cost;
-
-    /// An encryption of the low `width` bits of `value`; see [`veil`](Self::veil).
-    fn veil_word(&self, value: u32, width: u32) -> Self::Word {
-        self.pack((0..width).map(|index| self.veil(value >> index & 1 == 1)))
+/// Writes `value` into the slot whose number is `target`.
+fn overwrite<'a, B: Backend + ?Sized>(
+    b: &B,
+    target: &B::Word,
+    slots: impl Iterator<Item = (&'a mut B::Word, u32)>,
+    value: &B::Word,
+) {
+    for (slot, number) in slots {
+        *slot = b.select(&b.equal(target, &b.word(number)), value, slot);
     }
 }
