@@ -18,7 +18,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// The body that stands for `bit` under an empty mask.
+    /// The body that stands for `bit` under an empty mask. It is never 0, an outline's body.
     pub(crate) fn plain_body(bit: bool) -> u32 {
         u32::from(bit) << 31 | 1 << 30
     }
@@ -30,7 +30,7 @@ pub struct DealtSecret(pub Zeroizing<Vec<u32>>);
 /// Encrypted bits. Many share a mask, as the cells of a view do.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Samples {
-    /// The masks, each as long as the key; empty in a rehearsal, which has no key.
+    /// The masks, each as long as the key; empty in a rehearsal or an outline, which have no key.
     pub masks: Vec<Vec<u32>>,
     /// The bits.
     pub bits: Vec<Sample>,
@@ -74,8 +74,11 @@ impl Sealed {
 
     /// The words, unless they take a key to open: the clear back end and rehearsals have none.
     pub fn words_without_key(&self) -> Option<Vec<u32>> {
+        let plain = |sample: &Sample| {
+            [false, true].into_iter().find(|&bit| sample.body == Sample::plain_body(bit))
+        };
         let keyless = self.samples.masks.iter().all(Vec::is_empty);
-        let bits = || self.samples.bits.iter().map(|sample| sample.body >> 31 == 1);
-        keyless.then(|| self.words(&bits().collect::<Vec<_>>()))
+        let bits = self.samples.bits.iter().map(plain).collect::<Option<Vec<_>>>();
+        bits.filter(|_| keyless).map(|bits| self.words(&bits))
     }
 }

@@ -134,7 +134,7 @@ impl Course {
                 true => {
                     Cmux::new(Arc::new(EvalKey::new(&key).ok_or(Error::Impossible)?), seed, board)
                 }
-                false => Cmux::rehearsal(board),
+                false => Cmux::outline(board),
             };
             self.game = Some(Box::new(Game::new(backend, Arc::clone(&self.scenario), None)));
         }
@@ -295,7 +295,7 @@ impl Player {
             return Err(Error::OutOfTurn("ciphertexts"));
         }
         let given: Vec<Samples> = codec::decode(sealed).map_err(|_| keygen::Error::Ciphertexts)?;
-        // A rehearsal's samples fit no key, so any that are left in place are refused later.
+        // An outline's samples fit no key, so any that are left in place are refused later.
         self.course
             .parcels
             .iter_mut()

@@ -50,14 +50,14 @@ impl Cmux {
     }
 
     /// The same circuits with no values at all, for following a match without computing it.
-    /// Costs and the layout of what is sealed are those under a key; masks and bodies are zeros.
+    /// Costs and the layout of what is sealed are those under a key; masks are empty and bodies 0.
     pub fn outline(board: Board) -> Self {
-        Self::in_mode(Mode::Outline { mask_len: N }, Some([0; 32]), board)
+        Self::in_mode(Mode::Outline, Some([0; 32]), board)
     }
 
     /// Turns this back end into an [outline](Self::outline) from now on, and lets go of its key.
     pub fn stop_computing(&self) {
-        self.logic.graph.stop_computing(N);
+        self.logic.graph.stop_computing();
     }
 
     fn in_mode(mode: Mode<gate::CmuxGate>, seed: Option<[u8; 32]>, board: Board) -> Self {

@@ -61,6 +61,6 @@ pub enum Mode<G> {
     Keyed(Box<dyn Evaluator<G>>),
     /// They run on plain values as they are built, so contracts can be checked at once.
     Rehearsal,
-    /// They are only counted. Samples are zeros, with masks of this length.
-    Outline { mask_len: usize },
+    /// They are only counted. Samples have empty masks, which fit no key.
+    Outline,
 }

@@ -72,8 +72,8 @@ impl<G: Gate> Graph<G> {
     }
 
     /// Only counts from now on.
-    pub fn stop_computing(&self, mask_len: usize) {
-        self.mode.replace(Mode::Outline { mask_len });
+    pub fn stop_computing(&self) {
+        self.mode.replace(Mode::Outline);
     }
 
     pub fn is_rehearsal(&self) -> bool {
@@ -162,7 +162,7 @@ impl<G: Gate> Graph<G> {
         }
         match &*self.mode.borrow() {
             Mode::Keyed(evaluator) => plan.run(&**evaluator, self.progress.get()),
-            Mode::Rehearsal | Mode::Outline { .. } => drop(plan),
+            Mode::Rehearsal | Mode::Outline => drop(plan),
         }
         self.live.borrow_mut().retain(|_, node| node.strong_count() > 0);
     }
@@ -172,8 +172,7 @@ impl<G: Gate> Graph<G> {
         let mode = &*self.mode.borrow();
         let mask = |node: &Node<G>| match mode {
             Mode::Keyed(evaluator) => evaluator.mask(node.value()),
-            Mode::Rehearsal => Vec::new(),
-            Mode::Outline { mask_len } => vec![0; *mask_len],
+            Mode::Rehearsal | Mode::Outline => Vec::new(),
         };
         let sample = |&(mask, bit): &(usize, u32)| {
             let (coefficient, body) = match mode {
@@ -181,7 +180,7 @@ impl<G: Gate> Graph<G> {
                 Mode::Rehearsal => {
                     (0, Sample::plain_body(G::plain_bit(nodes[mask].value().get(), bit)))
                 }
-                Mode::Outline { .. } => (bit, 0),
+                Mode::Outline => (bit, 0),
             };
             Sample { mask: mask as u32, coefficient, body }
         };

@@ -36,13 +36,13 @@ impl<G: Gate> Graph<G> {
         let bytes = |node: &Node<G>| match mode {
             Mode::Keyed(evaluator) => evaluator.store(node.value()),
             Mode::Rehearsal => codec::encode(node.value().get::<G::Plain>()),
-            Mode::Outline { .. } => Vec::new(),
+            Mode::Outline => Vec::new(),
         };
         let snapshot = Snapshot {
             values: match mode {
                 Mode::Keyed(_) => Values::Ciphertexts,
                 Mode::Rehearsal => Values::Plain,
-                Mode::Outline { .. } => Values::Empty,
+                Mode::Outline => Values::Empty,
             },
             seed: self.seed.get(),
             serial: self.serial.get(),
@@ -63,7 +63,7 @@ impl<G: Gate> Graph<G> {
             }
             (Mode::Keyed(_), Values::Ciphertexts)
             | (Mode::Rehearsal, Values::Plain)
-            | (Mode::Outline { .. }, _) => {}
+            | (Mode::Outline, _) => {}
             _ => return Err(Malformed::new("the checkpoint is of another kind of back end")),
         }
         let value = |(_, bytes): &(u128, ByteBuf)| match mode {
@@ -72,7 +72,7 @@ impl<G: Gate> Graph<G> {
                 value => Ok(value),
             },
             Mode::Rehearsal => Ok(Some(Value::new(codec::decode::<G::Plain>(bytes)?))),
-            Mode::Outline { .. } => Ok(None),
+            Mode::Outline => Ok(None),
         };
         let values: Vec<_> = snapshot.nodes.iter().map(value).collect::<Result<_, _>>()?;
 
