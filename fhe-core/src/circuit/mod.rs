@@ -14,7 +14,9 @@ mod word;
 pub use checkpoint::CIRCUITS;
 pub(crate) use coded::{Axes, Coded};
 pub(crate) use digits::Number;
-pub(crate) use logic::{Digit, Logic, Tap, combinations};
+#[cfg(feature = "stock")]
+pub(crate) use logic::combinations;
+pub(crate) use logic::{Digit, Logic, Tap};
 pub(crate) use place::Place;
 pub(crate) use space::{PlaceOf, Space, standing};
 pub(crate) use word::{Bits, Origin, Word};

@@ -108,9 +108,9 @@ impl Encrypted {
             CmuxGate::Isolate { coefficient, flip } => {
                 Value::new(self.key.isolate(inputs[0].get(), coefficient.into(), flip))
             }
-        let accumulators = jobs.iter().filter_map(|job| match job.gate {
-            CmuxGate::Roll(roll) => Some(self.key.roll(&mut roll.mask())),
-            _ => switched.next().map(|input| self.key.modulus_switch(&input)),
+            CmuxGate::Lift { bit } => Value::new(self.key.to_ggsw(inputs[0].get(), bit.into())),
+            CmuxGate::Unmask { flip, .. } => Value::new(inputs[0].get::<Ggsw>().flipped(flip)),
+            CmuxGate::Rotate { .. } | CmuxGate::Roll(_) => {
                 unreachable!("bootstraps run in batches")
             }
         }
