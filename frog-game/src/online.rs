@@ -9,7 +9,7 @@ use std::sync::Arc;
 use fhe_core::cmux::EvalKey;
 use fhe_core::{BackendName, Board, Cmux, Samples, Sealed, codec};
 pub use keygen::Seed;
-use keygen::{Activity, Audience, Letter, Observer, Party, Post, Tasks};
+use keygen::{Activity, Audience, Letter, Observer, Party, Post, SeatSet, Tasks};
 
 use crate::game::{Game, Match, Need, News, Pad, excerpt};
 use crate::{Error, Move, Report, Scenario};
@@ -72,13 +72,14 @@ struct Course {
     game: Option<Box<dyn Match>>,
     /// The parcels of the opening that is under way; `None` for those of seats that have left.
     parcels: Vec<Option<(Audience, Sealed)>>,
-    /// The bits opened since the last moves, as a guess at what the next turn needs.
-    opened_bits: usize,
+    /// Whether each seat is still in the match.
+    present: Vec<bool>,
 }
 
 impl Course {
     fn new(scenario: Arc<Scenario>, replay: bool) -> Self {
-        Self { scenario, replay, game: None, parcels: Vec::new(), opened_bits: 0 }
+        let present = vec![true; scenario.frogs.len()];
+        Self { scenario, replay, game: None, parcels: Vec::new(), present }
     }
 
     fn stage(&self, keys: &Observer) -> Stage {
@@ -91,6 +92,10 @@ impl Course {
             (None, Some(Need::Moves(turn))) => Stage::Moves { turn },
             (None, _) => Stage::Over,
         }
+    }
+
+    fn note_members(&mut self, keys: &Observer) {
+        self.present = (0..self.present.len()).map(|seat| keys.members().contains(seat)).collect();
     }
 
     fn samples(&self) -> Vec<(Audience, &Samples)> {
@@ -108,26 +113,27 @@ impl Course {
     /// Takes a round of moves: a byte for each move, nothing for a seat that leaves.
     fn take_moves(&mut self, mut keys: Tasks, publics: &[Option<&[u8]>]) -> Result<(), Error> {
         let (game, seats) =
-            (self.game.as_mut().ok_or(Error::OutOfTurn("moves"))?, 0..keys.present().len());
-        let sent =
-            |seat: usize| publics.get(seat).copied().flatten().filter(|_| keys.present()[seat]);
+            (self.game.as_mut().ok_or(Error::OutOfTurn("moves"))?, 0..self.scenario.frogs.len());
+        let sent = |seat: usize| {
+            publics.get(seat).copied().flatten().filter(|_| keys.members().contains(seat))
+        };
         if let Some(seat) =
             seats.clone().find(|&seat| sent(seat).is_some_and(|bytes| bytes.len() > 1))
         {
             return Err(Error::NoMove(seat));
         }
-        let leavers: Vec<usize> = seats.clone().filter(|&seat| sent(seat) == Some(&[])).collect();
-        if leavers.len() == keys.present().iter().filter(|&&present| present).count() {
+        let leavers: SeatSet = seats.clone().filter(|&seat| sent(seat) == Some(&[])).collect();
+        if leavers == keys.members() {
             game.end();
             return Ok(());
         }
         game.play(&seats.map(|seat| sent(seat)?.first().copied()).collect::<Vec<_>>());
-        self.opened_bits = 0;
         Ok(if leavers.is_empty() { Ok(()) } else { keys.dismiss(leavers) }?)
     }
 
     /// Moves on once the players' task has ended, until there is another task or moves are due.
     fn advance(&mut self, mut keys: Tasks) -> Result<Option<News>, Error> {
+        self.note_members(&keys);
         if let (Some(key), Some(seed)) = (keys.take_key(), keys.match_seed()) {
             let board = Board::new(self.scenario.map.size(), BackendName::Cmux);
             let backend = match self.replay {
@@ -163,12 +169,9 @@ impl Course {
                     .into_iter()
                     .map(|parcel| keys.reaches(parcel.0).then_some(parcel))
                     .collect();
-                self.opened_bits +=
-                    self.samples().iter().map(|(_, samples)| samples.bits.len()).sum::<usize>();
                 keys.open(&self.samples())?;
             }
-            Need::Moves(_) => keys.stock_up(2 * self.opened_bits)?,
-            Need::Nothing => {}
+            Need::Moves(_) | Need::Nothing => {}
         }
         Ok(news)
     }
@@ -193,7 +196,7 @@ impl Referee {
     /// The start of a match.
     pub fn new(scenario: Arc<Scenario>) -> Self {
         Self {
-            keys: Observer::for_ceremony(scenario.frogs.len())
+            keys: Observer::for_ceremony(SeatSet::first(scenario.frogs.len()), None)
                 .expect("a scenario has 1 to 8 frogs"),
             course: Course::new(scenario, true),
         }
@@ -206,7 +209,7 @@ impl Referee {
 
     /// Whether each seat is still in the match.
     pub fn present(&self) -> &[bool] {
-        self.keys.present()
+        &self.course.present
     }
 
     /// Does what it can before the moves are in.
@@ -229,7 +232,7 @@ impl Referee {
     pub fn receive(&mut self, publics: &[Option<&[u8]>]) -> Result<Option<Outcome>, Error> {
         match self.stage() {
             Stage::Moves { .. } => self.course.take_moves(self.keys.tasks(), publics)?,
-            _ => self.keys.receive(publics)?,
+            _ => self.keys.receive(publics, &[])?,
         }
         Ok(self.course.advance(self.keys.tasks())?.map(|news| news.into_outcome(Move::Stay)))
     }
@@ -255,7 +258,7 @@ impl Player {
     /// # Panics
     /// If the scenario has no such seat.
     pub fn new(scenario: Arc<Scenario>, seat: usize, seed: Seed, replay: bool) -> Self {
-        let party = Party::for_ceremony(seat, scenario.frogs.len(), seed)
+        let party = Party::for_ceremony(seat, SeatSet::first(scenario.frogs.len()), None, seed)
             .expect("the seat is one of the scenario's");
         Self {
             seat,
@@ -276,7 +279,7 @@ impl Player {
 
     /// Whether each seat is still in the match.
     pub fn present(&self) -> &[bool] {
-        self.party.public().present()
+        &self.course.present
     }
 
     /// Does what it can before the moves are in.
@@ -318,7 +321,7 @@ impl Player {
                     Choice::Leave => (Move::Stay, Vec::new()),
                 };
                 self.posted = Some((moved, public.clone()));
-                return Ok(Post { public, private: Vec::new() });
+                return Ok(Post { public, ..Post::default() });
             }
             Stage::Opening { needs_sealed: true } => {
                 let samples = self.course.samples();
@@ -357,9 +360,10 @@ impl Player {
             (self.pad, self.choice, self.witness) = (None, None, [0; 32]);
             self.course.take_moves(self.party.tasks(), &publics)?;
         } else {
-            self.party.receive(letters)?;
+            self.party.receive(letters, &[])?;
         }
-        if !self.present()[self.seat] {
+        if !self.party.public().members().contains(self.seat) {
+            self.course.note_members(self.party.public());
             return Ok(None);
         }
         let news = self.course.advance(self.party.tasks())?;

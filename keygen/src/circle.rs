@@ -2,17 +2,21 @@
 
 use std::sync::Arc;
 
-use fhe_core::cmux::{EvalKey, PublicKey};
+use fhe_core::cmux::{EvalKey, Params, PublicKey};
 use fhe_core::{Board, Cmux, Engine, Progress, Sealed};
 use rayon::prelude::*;
 
-use crate::{Activity, Audience, Error, KeySet, Party, Post, Seed, Share};
+use crate::{Activity, Audience, Error, KeySet, Party, Post, SeatSet, Seed, Share, add_summands};
 
 /// The players of a local match. It carries their posts, and never puts their shares together.
 #[derive(Debug)]
 pub struct Circle {
     pub(crate) parties: Vec<Party>,
     uploads: Vec<u64>,
+}
+
+fn seats(players: usize) -> Result<SeatSet, Error> {
+    (players <= Params::MAX_PLAYERS).then(|| SeatSet::first(players)).ok_or(Error::Seats)
 }
 
 impl Circle {
@@ -23,7 +27,7 @@ impl Circle {
         progress: &Progress,
     ) -> Result<(Self, Cmux), Error> {
         let (circle, key) =
-            Self::ceremony((0..players).map(|_| Seed::fresh()).collect(), progress)?;
+            Self::ceremony(seats(players)?.iter().map(|_| Seed::fresh()).collect(), progress)?;
         circle.with_backend(&key, board)
     }
 
@@ -34,11 +38,11 @@ impl Circle {
 
     /// Seats the holders of these shares.
     pub fn with_shares(shares: Vec<Share>) -> Result<Self, Error> {
-        let players = shares.len();
+        let members = seats(shares.len())?;
         let parties = shares
             .into_iter()
             .enumerate()
-            .map(|(seat, share)| Party::with_share(seat, players, Seed::fresh(), share));
+            .map(|(seat, share)| Party::with_share(seat, members, None, Seed::fresh(), share));
         Self::set_up(parties.collect::<Result<_, _>>()?, &|_| {})
     }
 
@@ -46,11 +50,11 @@ impl Circle {
         seeds: Vec<Seed>,
         progress: &Progress,
     ) -> Result<(Self, PublicKey), Error> {
-        let players = seeds.len();
+        let members = seats(seeds.len())?;
         let parties = seeds
             .into_iter()
             .enumerate()
-            .map(|(seat, seed)| Party::for_ceremony(seat, players, seed));
+            .map(|(seat, seed)| Party::for_ceremony(seat, members, None, seed));
         let mut circle = Self::set_up(parties.collect::<Result<_, _>>()?, &|done| {
             progress("Making keys", done)
         })?;
@@ -91,8 +95,10 @@ impl Circle {
         let posts: Vec<Post> =
             self.parties.par_iter_mut().map(Party::post).collect::<Result<_, _>>()?;
         self.uploads.iter_mut().zip(&posts).for_each(|(total, post)| *total += post.size() as u64);
+        let sum = add_summands(&posts.iter().map(|post| &post.summand[..]).collect::<Vec<_>>())?;
         let deliver = |(seat, party): (usize, &mut Party)| {
-            party.receive(&posts.iter().map(|post| Some(post.letter(seat))).collect::<Vec<_>>())
+            let letters: Vec<_> = posts.iter().map(|post| Some(post.letter(seat))).collect();
+            party.receive(&letters, &sum)
         };
         self.parties.par_iter_mut().enumerate().try_for_each(deliver)?;
         Ok(posts)
@@ -130,9 +136,9 @@ impl Circle {
         self.run(|party| party.tasks().open(&samples).and_then(|()| party.supply(&samples)))?;
         let opened: Vec<_> =
             self.parties.iter_mut().filter_map(|party| party.tasks().take_opened()).collect();
-        let words = |(index, (audience, sealed)): (usize, &(Audience, Sealed))| {
-            let reader = if let Audience::Seat(seat) = audience { *seat } else { 0 };
-            sealed.words(opened[reader][index].as_ref().expect("an audience gets its parcels"))
+        let words = |(index, (_, sealed)): (usize, &(Audience, Sealed))| {
+            let bits = opened.iter().find_map(|parcels| parcels[index].as_ref());
+            sealed.words(bits.expect("an audience gets its parcels"))
         };
         Ok(parcels.iter().enumerate().map(words).collect())
     }
@@ -147,9 +153,8 @@ impl Circle {
         Ok(self.open(&[(audience, b.seal(&[words]).remove(0))])?.remove(0))
     }
 
-    /// Turns the low `width` bits of a player's `value` into a secret word. A fresh pad is opened
-    /// to that player, who publishes the value XOR the pad. Every word of that width is possible,
-    /// so the rules must give each a meaning.
+    /// Turns a player's `value` into a secret word of `width` bits, and refuses one that needs
+    /// more. See [`input_bits`](Self::input_bits).
     pub fn input<B: Engine>(
         &mut self,
         b: &B,
@@ -157,10 +162,27 @@ impl Circle {
         value: u32,
         width: usize,
     ) -> Result<B::Word, Error> {
-        let pad = b.random(width);
-        let sent = value ^ self.reveal(b, Audience::Seat(seat), &[b.pack(pad.iter().cloned())])?[0];
-        Ok(b.pack(
-            pad.iter().zip(0..u32::BITS).map(|(bit, place)| b.unmask(bit, sent >> place & 1 == 1)),
-        ))
+        let from = |place: usize| if place < 32 { value >> place } else { 0 };
+        if from(width) != 0 {
+            return Err(Error::TooWide { value, width });
+        }
+        let bits: Vec<bool> = (0..width).map(|place| from(place) & 1 == 1).collect();
+        Ok(b.pack(self.input_bits(b, seat, &bits)?))
+    }
+
+    /// Turns any number of a player's bits into secret ones. A fresh pad is opened to that player,
+    /// who publishes the bits XOR the pad. Any bits are possible, so the rules must give each
+    /// pattern a meaning.
+    pub fn input_bits<B: Engine>(
+        &mut self,
+        b: &B,
+        seat: usize,
+        bits: &[bool],
+    ) -> Result<Vec<B::Bit>, Error> {
+        let pad = b.random(bits.len());
+        let words: Vec<_> = pad.iter().map(|bit| b.pack([bit.clone()])).collect();
+        let opened = self.reveal(b, Audience::Seat(seat), &words)?;
+        let sent = bits.iter().zip(opened).map(|(&bit, pad)| bit ^ (pad == 1));
+        Ok(pad.iter().zip(sent).map(|(pad, sent)| b.unmask(pad, sent)).collect())
     }
 }

@@ -16,6 +16,37 @@ pub enum Error {
     /// There is no parameter set for this many players, or no such seat among them.
     #[error("a key is held by 1 to 8 players, each in a seat of its own")]
     Seats,
+    /// The quorum is not a majority of the players.
+    #[error(
+        "a quorum must be more than half of the {players} players and at most all, not {quorum}"
+    )]
+    Quorum {
+        /// The quorum that was asked for.
+        quorum: usize,
+        /// How many players there are.
+        players: usize,
+    },
+    /// The match cannot go on with the seats that were named.
+    #[error(
+        "these players cannot go on by themselves: that takes a key, and a quorum of its holders"
+    )]
+    NoQuorum,
+    /// The host's sum is longer or shorter than the round calls for.
+    #[error("the host's sum has {found} bytes in place of {expected}")]
+    SumSize {
+        /// The length that the round calls for.
+        expected: usize,
+        /// The length that it has.
+        found: usize,
+    },
+    /// An input does not fit its width.
+    #[error("the input {value} does not fit in {width} bits")]
+    TooWide {
+        /// The input.
+        value: u32,
+        /// The bits that it was to have.
+        width: usize,
+    },
     /// The caller did not keep to one post and one delivery a round.
     #[error("{0}")]
     Misuse(&'static str),
@@ -44,6 +75,9 @@ pub enum Fault {
     /// It holds something that is no point of the curve.
     #[error("is not a valid oblivious transfer")]
     BadTransfer,
+    /// It fails the consistency check of the oblivious transfers.
+    #[error("fails the consistency check on its oblivious transfers")]
+    InconsistentTransfers,
     /// It is not what the player committed to.
     #[error("breaks its commitment to the joint seed")]
     BrokenCommitment,

@@ -5,13 +5,28 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::SeatSet;
+
 /// Who learns the result of an opening.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Audience {
     /// Everybody, the host included.
     All,
     /// This seat alone.
     Seat(usize),
+    /// Each of these seats, but not the host. It costs no more tables than one seat does.
+    Seats(SeatSet),
+}
+
+impl Audience {
+    /// Whether `seat` learns the result.
+    pub fn includes(self, seat: usize) -> bool {
+        match self {
+            Self::All => true,
+            Self::Seat(only) => only == seat,
+            Self::Seats(seats) => seats.contains(seat),
+        }
+    }
 }
 
 /// What one seat sends in a round.
@@ -22,6 +37,9 @@ pub struct Post {
     pub public: Vec<u8>,
     /// For each seat alone, by seat number. Missing entries are empty.
     pub private: Vec<serde_bytes::ByteBuf>,
+    /// For the host, which passes on only the [sum](crate::add_summands) of all members' summands.
+    #[serde(with = "serde_bytes")]
+    pub summand: Vec<u8>,
 }
 
 impl Post {
@@ -32,7 +50,8 @@ impl Post {
 
     /// How many bytes the sender uploads.
     pub fn size(&self) -> usize {
-        self.public.len() + self.private.iter().map(|bytes| bytes.len()).sum::<usize>()
+        let private: usize = self.private.iter().map(|bytes| bytes.len()).sum();
+        self.public.len() + private + self.summand.len()
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use fhe_core::{DealtSecret, Sample, Samples};
 use rand::rngs::SysRng;
-use rand::{RngExt, SeedableRng, TryRng};
+use rand::{Rng, SeedableRng, TryRng};
 use rand_chacha::ChaCha20Rng;
 use serde::{Deserialize, Serialize};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
@@ -27,9 +27,19 @@ impl Seed {
         seed
     }
 
-    /// The key of an independent stream for each purpose and index.
-    pub(crate) fn derive(&self, purpose: &str, index: u64) -> Zeroizing<[u8; 32]> {
-        Zeroizing::new(
+    /// The seed with these bytes, which must be uniform and secret if it is to protect anything.
+    pub fn from_bytes(bytes: [u8; 32]) -> Self {
+        Self(bytes)
+    }
+
+    /// The seed's bytes. Whoever learns them can recompute every secret that comes from it.
+    pub fn expose_secret(&self) -> &[u8; 32] {
+        &self.0
+    }
+
+    /// An independent seed for each purpose and index, which shows nothing of this one.
+    pub fn derive(&self, purpose: &str, index: u64) -> Self {
+        Self(
             blake3::Hasher::new_keyed(&self.0)
                 .update(&index.to_le_bytes())
                 .update(purpose.as_bytes())
@@ -38,8 +48,9 @@ impl Seed {
         )
     }
 
+    /// The ChaCha20 key stream under a derived seed.
     pub(crate) fn stream(&self, purpose: &str, index: u64) -> ChaCha20Rng {
-        ChaCha20Rng::from_seed(*self.derive(purpose, index))
+        ChaCha20Rng::from_seed(self.derive(purpose, index).0)
     }
 }
 
@@ -65,14 +76,28 @@ impl Share {
         Self(secret.0.to_vec()).split(players, &mut Seed::fresh().stream("deal", 0))
     }
 
+    pub(crate) fn uniform(len: usize, rng: &mut ChaCha20Rng) -> Self {
+        Self((0..len).map(|_| rng.next_u32()).collect())
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(crate) fn add(&mut self, part: &Self) {
+        self.0.iter_mut().zip(&part.0).for_each(|(own, part)| *own = own.wrapping_add(*part));
+    }
+
+    pub(crate) fn subtract(&mut self, part: &Self) {
+        self.0.iter_mut().zip(&part.0).for_each(|(own, part)| *own = own.wrapping_sub(*part));
+    }
+
     /// Parts that add up to this share, of which any `count - 1` are uniform.
     pub(crate) fn split(&self, count: usize, rng: &mut ChaCha20Rng) -> Vec<Self> {
-        let mut parts: Vec<Self> =
-            (1..count).map(|_| Self(rng.random_iter().take(self.0.len()).collect())).collect();
-        let rest = self.0.iter().enumerate().map(|(index, &word)| {
-            parts.iter().fold(word, |rest, part| rest.wrapping_sub(part.0[index]))
-        });
-        parts.push(Self(rest.collect()));
+        let mut parts: Vec<Self> = (1..count).map(|_| Self::uniform(self.len(), rng)).collect();
+        let mut rest = self.clone();
+        parts.iter().for_each(|part| rest.subtract(part));
+        parts.push(rest);
         parts
     }
 

@@ -3,9 +3,8 @@
 use std::fs;
 use std::sync::Arc;
 
-use fhe_core::codec;
 use fuzzer::{cases, mutate};
-use keygen::{Error, Fault, KeySet, Party, Post};
+use keygen::{Error, Fault, KeySet, Party, Post, SeatSet, Seed};
 use rand::RngExt;
 
 fn generate(players: usize) -> KeySet {
@@ -62,17 +61,18 @@ fn key_files_are_private_never_overwritten_and_refused_when_fuzzed() {
 /// Runs a ceremony of two up to `round`, where `spoil` changes what player 1 sends to player 0.
 fn spoilt_ceremony(round: usize, spoil: impl FnOnce(&mut Post)) -> Result<(), Error> {
     let mut parties = [0, 1].map(|seat| {
-        Party::for_ceremony(seat, 2, codec::decode(&[seat as u8; 32]).unwrap()).unwrap()
+        Party::for_ceremony(seat, SeatSet::first(2), None, Seed::from_bytes([seat as u8; 32]))
+            .unwrap()
     });
     for _ in 0..round {
         let posts = parties.each_mut().map(|party| party.post().unwrap());
         for (seat, party) in parties.iter_mut().enumerate() {
-            party.receive(&posts.each_ref().map(|post| Some(post.letter(seat)))).unwrap();
+            party.receive(&posts.each_ref().map(|post| Some(post.letter(seat))), &[]).unwrap();
         }
     }
     let mut posts = parties.each_mut().map(|party| party.post().unwrap());
     spoil(&mut posts[1]);
-    let result = parties[0].receive(&posts.each_ref().map(|post| Some(post.letter(0))));
+    let result = parties[0].receive(&posts.each_ref().map(|post| Some(post.letter(0))), &[]);
     assert!(result.is_ok() || parties[0].post().is_err(), "a party that failed posts no more");
     result
 }

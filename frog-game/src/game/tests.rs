@@ -69,9 +69,9 @@ fn worlds_that_differ_only_in_unlit_things_open_alike() {
             // All but the pad, which is fresh, of what reaches frog 0; and the size of everything.
             let learnt = |(audience, sealed, words): Opened| match audience {
                 Audience::All => (sealed.samples.bits.len(), words),
-                Audience::Seat(seat) => (
+                private => (
                     sealed.samples.bits.len(),
-                    if seat == 0 { words[1..].to_vec() } else { Vec::new() },
+                    if private.includes(0) { words[1..].to_vec() } else { Vec::new() },
                 ),
             };
             parcels.into_iter().map(learnt).collect::<Vec<_>>()

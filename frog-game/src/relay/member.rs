@@ -87,7 +87,7 @@ impl<P: Party> Member<P> {
 
     /// Makes this round's message.
     pub(super) fn post(&mut self) -> Result<(), Error> {
-        let introduction = |public: Vec<u8>| Post { public, private: Vec::new() };
+        let introduction = |public: Vec<u8>| Post { public, ..Post::default() };
         let post = match self.round {
             0 => introduction(self.card.commitment(self.seat).into()),
             CARDS_ROUND => introduction(codec::encode(&self.card)),

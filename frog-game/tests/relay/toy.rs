@@ -153,7 +153,11 @@ impl Party for Toy {
             self.witness = blake3::hash(&sealed.expect("the host's ciphertexts came first")).into();
         }
         let private = |to| vec![self.seat as u8, to as u8, self.moved as u8].into();
-        Ok(Post { public, private: (0..self.present().len()).map(private).collect() })
+        Ok(Post {
+            public,
+            private: (0..self.present().len()).map(private).collect(),
+            summand: Vec::new(),
+        })
     }
 
     fn witness(&self) -> [u8; 32] {

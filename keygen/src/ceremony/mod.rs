@@ -23,6 +23,12 @@ const CHUNKS: usize = 8;
 /// The words of the three rows that encrypt one polynomial for the trace or the scheme switch.
 const TRIPLE: usize = Params::TRACE.levels * N;
 
+/// The sum of a round's summands.
+pub fn add_summands(parts: &[&[u8]]) -> Result<Vec<u8>, Error> {
+    let empty = parts.iter().all(|part| part.is_empty());
+    empty.then(Vec::new).ok_or(Error::Misuse("no round has summands"))
+}
+
 /// The rounds, in their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Round {
@@ -72,6 +78,24 @@ impl Sums {
         }
     }
 
+    pub fn public_len(&self, round: Round) -> usize {
+        size_of::<u64>()
+            * match round {
+                Round::Choose | Round::Product(_) => 0,
+                Round::Rotation(chunk) => {
+                    chunk_bits(self.params, chunk).len() * 2 * self.params.rotation().levels * N
+                }
+                Round::SmallRows => {
+                    (TRACE_STEPS + 2) * TRIPLE + N * self.params.key_switch().levels
+                }
+                Round::Square => TRIPLE,
+            }
+    }
+
+    pub fn summand_len(&self, _: Round) -> usize {
+        0
+    }
+
     /// The sum of everybody's `count` words.
     fn add(&self, publics: &Inbox, count: usize) -> Result<Vec<u64>, Error> {
         let mut sum = vec![0u64; count];
@@ -83,7 +107,7 @@ impl Sums {
         Ok(sum)
     }
 
-    pub fn receive(&mut self, round: Round, publics: &Inbox) -> Result<(), Error> {
+    pub fn receive(&mut self, round: Round, publics: &Inbox, _sum: &[u8]) -> Result<(), Error> {
         match round {
             Round::Choose | Round::Product(_) => drop(self.add(publics, 0)?),
             Round::Rotation(chunk) => {
@@ -120,18 +144,27 @@ impl Sums {
 pub struct Ceremony {
     contributor: Contributor,
     products: Products,
+    links: Vec<Option<Link>>,
 }
 
 impl Ceremony {
-    pub fn new(params: Params, seat: usize, seed: &Seed) -> Self {
+    pub fn new(params: Params, seat: usize, seed: &Seed, links: Vec<Option<Link>>) -> Self {
         let contributor = Contributor::new(params, seat, seed);
-        Self { products: Products::new(params, seat, seed, &contributor.share()), contributor }
+        Self {
+            products: Products::new(params, seat, seed, &contributor.share()),
+            contributor,
+            links,
+        }
     }
 
-    pub fn post(&mut self, round: Round, sums: &Sums, links: &[Option<Link>], out: &mut Outbox) {
+    pub fn early_summand(&self, _: Round, _: &Sums) -> Option<Vec<u8>> {
+        None
+    }
+
+    pub fn post(&mut self, round: Round, sums: &Sums, out: &mut Outbox) {
         let (contributor, mask_seed) = (&self.contributor, &sums.key.seed);
         match round {
-            Round::Choose => self.products.choose(links, out),
+            Round::Choose => self.products.choose(&self.links, out),
             Round::Product(chooser) => self.products.help(chooser, out),
             Round::Rotation(chunk) => out.announce(&contributor.rotation(
                 mask_seed,
@@ -147,14 +180,9 @@ impl Ceremony {
         }
     }
 
-    pub fn receive(
-        &mut self,
-        round: Round,
-        links: &[Option<Link>],
-        privates: &Inbox,
-    ) -> Result<(), Error> {
+    pub fn receive(&mut self, round: Round, privates: &Inbox) -> Result<(), Error> {
         match round {
-            Round::Choose => self.products.offer(links, privates),
+            Round::Choose => self.products.offer(&self.links, privates),
             Round::Product(chooser) => self.products.fold(chooser, privates),
             Round::Rotation(_) | Round::SmallRows | Round::Square => Ok(()),
         }

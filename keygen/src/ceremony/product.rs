@@ -9,8 +9,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 use zeroize::Zeroizing;
 
-use crate::greeting::Peers;
-use crate::mail::{self, Inbox, Outbox};
+use crate::mail::{self, Inbox, Outbox, Peers};
 use crate::transfer::{Link, Pads};
 use crate::{Error, Seed, Share};
 
@@ -70,7 +69,8 @@ impl Products {
     pub fn offer(&mut self, links: &[Option<Link>], privates: &Inbox) -> Result<(), Error> {
         let count = self.bits.len();
         let offer = |peer, link: &Link| {
-            Ok(link.offer(privates.round, count, privates.bytes(peer, Link::request_bytes(count))?))
+            let request = privates.bytes(peer, Link::request_bytes(count))?;
+            link.offer(privates.round, count, request).map_err(|fault| privates.blame(peer, fault))
         };
         self.offered = links
             .iter()

@@ -172,7 +172,7 @@ mod tests {
 
     /// What `mesh` seals for seat 1.
     fn sealed(mesh: &Mesh, text: &[u8]) -> Vec<u8> {
-        let post = Post { public: Vec::new(), private: vec![ByteBuf::new(), text.to_vec().into()] };
+        let post = Post { private: vec![ByteBuf::new(), text.to_vec().into()], ..Post::default() };
         mesh.seal(&post, &digest(), &WITNESS, &[true; 3]).swap_remove(1).into_vec()
     }
 
