@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::paths::{Distances, Paths};
 use crate::scenario::{Gait, Map, Secrecy, regions};
 use crate::text::counted;
-use crate::{Scenario, predict};
+use crate::{FileError, Scenario, predict};
 
 /// The analysis of a valid scenario. Serialised, it is the output of `frog check --json`.
 #[derive(Clone, Debug, Serialize)]
@@ -54,6 +54,12 @@ pub struct Warning {
     pub message: String,
     /// A cell that shows it.
     pub at: Option<Cell>,
+}
+
+impl From<FileError> for Warning {
+    fn from(fault: FileError) -> Self {
+        Self { message: fault.to_string(), at: fault.at }
+    }
 }
 
 impl Check {

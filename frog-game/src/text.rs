@@ -6,16 +6,20 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+use fhe_core::Cell;
+
 /// The size of the largest scenario, map or moves file.
 pub const MAX_FILE_BYTES: usize = 4 << 20;
 
-/// Why a scenario, map or moves file was refused.
+/// A fault in a scenario, map or moves file.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, thiserror::Error)]
 pub struct FileError {
     /// The file's name.
     pub file: String,
     /// The line, counted from 1, unless the file could not be read at all.
     pub line: Option<usize>,
+    /// The cell that shows it, if there is one.
+    pub at: Option<Cell>,
     /// What is wrong.
     pub cause: String,
 }
@@ -32,17 +36,23 @@ impl fmt::Display for FileError {
 pub(crate) struct Place {
     file: Arc<str>,
     line: Option<usize>,
+    at: Option<Cell>,
 }
 
 impl Place {
     /// A file as a whole.
     pub fn file(name: &str) -> Self {
-        Self { file: name.into(), line: None }
+        Self { file: name.into(), line: None, at: None }
     }
 
     /// A line of the same file.
     pub fn line(&self, line: usize) -> Self {
-        Self { file: self.file.clone(), line: Some(line) }
+        Self { file: self.file.clone(), line: Some(line), at: None }
+    }
+
+    /// The same line, as it concerns a cell.
+    pub fn showing(&self, at: Option<Cell>) -> Self {
+        Self { at, ..self.clone() }
     }
 
     /// The line that lies this far below.
@@ -55,7 +65,12 @@ impl Place {
     }
 
     pub fn error(&self, cause: impl fmt::Display) -> FileError {
-        FileError { file: self.file.to_string(), line: self.line, cause: cause.to_string() }
+        FileError {
+            file: self.file.to_string(),
+            line: self.line,
+            at: self.at,
+            cause: cause.to_string(),
+        }
     }
 }
 

@@ -175,3 +175,21 @@ fn moves_files_take_words_letters_and_any_separator() {
 fn printable_text_cannot_steer_a_terminal() {
     assert_eq!(printable("Frosch ü\n\x07\u{202e}"), "Frosch ü\\n\\u{7}\\u{202e}");
 }
+
+#[test]
+fn a_patrol_that_walks_on_past_its_route_is_warned_of() {
+    use frog_game::scenario::Loaded;
+    for (keys, count) in [
+        ("at = [1, 1], route = 'RR'", 1),
+        ("route = 'RRL'", 1),
+        ("at = [1, 1], route = 'RDLU'", 0),
+        ("at = [3, 1], route = 'RRR'", 0),
+    ] {
+        let text =
+            format!("size = [6, 3]\nfrog = [{{}}]\nmonster = [{{ moves = 'patrol', {keys} }}]");
+        assert_eq!(Loaded::parse(&text, "test", None).unwrap().warnings.len(), count, "{keys}");
+    }
+    for built_in in BUILT_INS {
+        assert_eq!(Loaded::load(built_in.name).unwrap().warnings, [], "{}", built_in.name);
+    }
+}

@@ -47,7 +47,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let bots = &args.bots;
     let repeats = (1..bots.len()).any(|i| bots[..i].contains(&bots[i]));
     ensure!(bots.len() > 1 && !repeats, "--bots needs two or more bots, each named once");
-    let scenario = args.scenario.as_deref().map(Scenario::load).transpose()?.map(Arc::new);
+    let scenario = args.scenario.as_deref().map(super::load_scenario).transpose()?.map(Arc::new);
     let seats = scenario.as_ref().map_or(2, |scenario| scenario.frogs.len());
     ensure!(seats > 1, "a tournament needs a scenario with two or more frogs");
     let seed = args.seed.unwrap_or_else(|| rand::random::<u32>().into());

@@ -4,7 +4,7 @@ use std::io::{self, Write, stdout};
 use std::sync::Arc;
 
 use fhe_core::{Cell, Cost};
-use frog_game::scenario::Keyword;
+use frog_game::scenario::{Keyword, Loaded};
 use frog_game::{Check, MAX_COUNTED, Prediction, Scenario, printable};
 
 #[derive(clap::Args)]
@@ -17,8 +17,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let scenario = Arc::new(Scenario::load(&args.scenario)?);
-    let check = super::spinning("Rehearsing a turn", || Check::new(&scenario));
+    let Loaded { scenario, warnings } = Loaded::load(&args.scenario)?;
+    let scenario = Arc::new(scenario);
+    let mut check = super::spinning("Rehearsing a turn", || Check::new(&scenario));
+    check.warnings.splice(..0, warnings.into_iter().map(Into::into));
     let mut out = stdout().lock();
     if args.json {
         writeln!(out, "{}", serde_json::to_string(&check)?)?;

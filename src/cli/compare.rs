@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use anyhow::ensure;
 use clap::ValueEnum;
 use fhe_core::{BackendName, Encoding};
-use frog_game::Scenario;
 use serde_json::json;
 
 use super::measure::{Output, admits, heading};
@@ -41,7 +40,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let scenario =
-        args.scenario.as_deref().map_or_else(|| Ok(classic(args.side, 4)), Scenario::load)?;
+        args.scenario.as_deref().map_or_else(|| Ok(classic(args.side, 4)), super::load_scenario)?;
     let mut entries = Vec::new();
     for &operation in
         Operation::value_variants().iter().filter(|operation| admits(&args.operation, operation))

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fhe_core::Progress;
-use frog_game::Scenario;
 use frog_game::online::Stage;
 use frog_game::relay::HostEvent;
 use serde_json::json;
@@ -47,7 +46,7 @@ fn socket_address(text: &str) -> anyhow::Result<SocketAddr> {
 /// Hosts a match until it ends.
 pub fn run(args: Args) -> anyhow::Result<()> {
     let settings = Settings {
-        scenario: Arc::new(Scenario::load(&args.scenario)?),
+        scenario: Arc::new(super::load_scenario(&args.scenario)?),
         listen: args.listen,
         url: args.url,
         state: args.state,

@@ -16,6 +16,8 @@ mod scenarios;
 mod solve;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use frog_game::scenario::Loaded;
+use frog_game::{FileError, Scenario};
 
 /// Games whose state nobody can see. Without a command, plays the demo.
 #[derive(Parser)]
@@ -89,6 +91,13 @@ impl Cli {
             }
         }
     }
+}
+
+/// Loads a scenario, and prints its warnings on standard error.
+fn load_scenario(name_or_path: &str) -> Result<Scenario, FileError> {
+    let Loaded { scenario, warnings } = Loaded::load(name_or_path)?;
+    warnings.iter().for_each(|warning| crate::screen::lines::note(&format!("warning: {warning}")));
+    Ok(scenario)
 }
 
 /// Shows a spinner on a terminal during work whose length is not known.

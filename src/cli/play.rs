@@ -55,7 +55,7 @@ pub struct Args {
 /// Plays a match in this process.
 pub fn run(args: Args) -> anyhow::Result<()> {
     let Args { scenario, moves, json, backend, encoding, terrain, seed, keys, bots, web } = args;
-    let scenario = Arc::new(Scenario::load(&scenario)?);
+    let scenario = Arc::new(super::load_scenario(&scenario)?);
     let frogs = scenario.frogs.len();
     let on_screen = web || (moves.is_none() && !json && has_terminal());
     let players = bots.unwrap_or_else(|| match &moves {

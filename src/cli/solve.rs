@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::anyhow;
 use frog_game::solve::{Unsolved, solve};
-use frog_game::{Move, Scenario, printable};
+use frog_game::{Move, printable};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,7 +18,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let scenario = Arc::new(Scenario::load(&args.scenario)?);
+    let scenario = Arc::new(super::load_scenario(&args.scenario)?);
     let outcome = super::spinning("Searching", || solve(&scenario, args.effort));
     let solution = outcome.map_err(|why| {
         let hint = if matches!(why, Unsolved::GaveUp(_)) { "; try a higher --effort" } else { "" };

@@ -11,13 +11,13 @@ use toml::de::{DeTable, DeValue};
 use toml_parser::lexer::TokenKind::{Dot, LeftCurlyBracket, LeftSquareBracket};
 
 use super::Keyword;
-use crate::text::{FileError, Lines, Place, quoted};
+use crate::text::{self, FileError, Lines, Place, quoted};
 
 /// The most opening brackets and dots. Each can make a table, which takes the parser a kilobyte.
 const MAX_OPENINGS: usize = 200_000;
 
 /// A value, before its meaning is known.
-pub enum Value {
+enum Value {
     Integer(i64),
     Flag(bool),
     Text(String),
@@ -34,8 +34,8 @@ pub enum Value {
 
 /// A value and where it was written.
 pub struct Field {
-    pub place: Place,
-    pub value: Value,
+    place: Place,
+    value: Value,
 }
 
 /// The value of a key.
@@ -44,7 +44,7 @@ pub struct Entry {
     field: Field,
 }
 
-/// A table whose keys are all known.
+/// Keys and their values.
 pub struct Table {
     pub place: Place,
     entries: Vec<(String, Field)>,
@@ -55,8 +55,9 @@ impl Table {
         Self { place, entries: Vec::new() }
     }
 
-    /// Parses a TOML document that may have these `keys`.
-    pub fn parse(text: &str, file: &Place, keys: &[&str]) -> Result<Self, FileError> {
+    /// Parses a TOML document.
+    pub fn parse(text: &str, file: &Place) -> Result<Self, FileError> {
+        let text = text::body(text, file)?;
         let lines = Lines::new(text.as_bytes(), file);
         let tokens = toml_parser::Source::new(text).lex();
         let mut openings =
@@ -70,7 +71,22 @@ impl Table {
             place.error(format!("this is not valid TOML: {}", error.message()))
         })?;
         let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
-        Entry::new("scenario", Field::from_toml(root, text, &lines)).table(keys)
+        Entry::new("scenario", Field::from_toml(root, text, &lines)).any_table()
+    }
+
+    /// Refuses any but these `keys`. `name` is what the message calls the table.
+    pub fn only(self, name: &str, keys: &[&str]) -> Result<Self, FileError> {
+        if let Some((key, field)) = self.entries.iter().find(|(key, _)| !keys.contains(&&**key)) {
+            let (key, keys) = (quoted(key), keys.join(", "));
+            return Err(field.place.error(format!("unknown key {key}; {name} takes {keys}")));
+        }
+        Ok(self)
+    }
+
+    /// Removes the tables that are headed `[[key]]`.
+    pub fn tables(&mut self, key: &str) -> Result<Vec<Entry>, FileError> {
+        let shape = format!("a list of tables, each headed [[{key}]]");
+        Ok(self.read(key, |list| list.list(&shape))?.unwrap_or_default())
     }
 
     /// Removes a key, if it was written.
@@ -95,6 +111,22 @@ impl Table {
 }
 
 impl Field {
+    /// A value all of which was written in one place.
+    pub fn placed(value: toml::Value, place: &Place) -> Self {
+        let field = |value| Self::placed(value, place);
+        let value = match value {
+            toml::Value::Integer(number) => Value::Integer(number),
+            toml::Value::Boolean(flag) => Value::Flag(flag),
+            toml::Value::String(text) => Value::Text(text),
+            toml::Value::Array(list) => Value::List(list.into_iter().map(field).collect()),
+            toml::Value::Table(table) => {
+                Value::Table(table.into_iter().map(|(key, value)| (key, field(value))).collect())
+            }
+            other => Value::Other(other.type_str()),
+        };
+        Self { place: place.clone(), value }
+    }
+
     fn from_toml(value: Spanned<DeValue>, text: &str, lines: &Lines) -> Self {
         let (place, written) = (lines.place(value.span().start), &text[value.span()]);
         let convert = |value| Self::from_toml(value, text, lines);
@@ -206,13 +238,14 @@ impl Entry {
 
     /// A table that may have these `keys`.
     pub fn table(self, keys: &[&str]) -> Result<Table, FileError> {
-        let Value::Table(entries) = self.field.value else {
-            return Err(self.expected("a table"));
-        };
-        if let Some((key, field)) = entries.iter().find(|(key, _)| !keys.contains(&&**key)) {
-            let (key, keys) = (quoted(key), keys.join(", "));
-            return Err(field.place.error(format!("unknown key {key}; {} takes {keys}", self.key)));
+        let name = self.key.clone();
+        self.any_table()?.only(&name, keys)
+    }
+
+    fn any_table(self) -> Result<Table, FileError> {
+        match self.field.value {
+            Value::Table(entries) => Ok(Table { place: self.field.place, entries }),
+            _ => Err(self.expected("a table")),
         }
-        Ok(Table { place: self.field.place, entries })
     }
 }

@@ -50,7 +50,7 @@ fn moving_ai<'a>(
     mut lines: impl Iterator<Item = (Place, &'a str)>,
     start: &Place,
 ) -> Result<Map, FileError> {
-    let (mut width, mut height) = (None, None);
+    let (mut width, mut height, mut other_type) = (None, None, None);
     loop {
         let (place, line) =
             lines.next().ok_or_else(|| start.error("the header must end with the line `map`"))?;
@@ -60,7 +60,8 @@ fn moving_ai<'a>(
             Err(_) => Err(place.error(format!("{} is not a number of cells", quoted(side)))),
         };
         match line.split_whitespace().take(3).collect::<Vec<_>>()[..] {
-            [] | ["type", ..] => {}
+            [] | ["type"] | ["type", "octile", ..] => {}
+            ["type", name, ..] => other_type = Some((quoted(name), place)),
             ["width", cells] => width = side(cells)?,
             ["height", cells] => height = side(cells)?,
             ["map"] => break,
@@ -70,7 +71,13 @@ fn moving_ai<'a>(
             }
         }
     }
-    let map = rows(lines, &MOVING_AI, start)?;
+    let map = rows(lines, &MOVING_AI, start).map_err(|error| match other_type {
+        Some((name, place)) => place.error(format!(
+            "a Moving AI map of type {name} cannot be read; use one of type `octile` ({})",
+            error.cause
+        )),
+        None => error,
+    })?;
     let Size { width: columns, height: rows } = map.size();
     for (stated, found, noun) in [(width, columns, "column"), (height, rows, "row")] {
         if let Some((stated, place)) = stated.filter(|&(stated, _)| stated != u64::from(found)) {

@@ -2,15 +2,23 @@
 
 use std::path::Path;
 
-use super::board::{Board, is_map_file};
+use super::contents::{MapContents, is_map_file};
 use super::fields::Table;
 use super::read::assemble;
 use super::{BUILT_INS, Frog, Item, Monster, Scenario, Secrecy, Terrain};
 use crate::text::{self, FileError, Place};
 
-impl Scenario {
-    /// Reads a scenario file, a built-in scenario, or a bare map, which it fills with hidden
-    /// things. A file goes before a built-in scenario of the same name.
+/// A scenario, and what its files hold that is allowed but probably not meant.
+#[derive(Clone, Debug)]
+pub struct Loaded {
+    /// The scenario.
+    pub scenario: Scenario,
+    /// The faults to show its user.
+    pub warnings: Vec<FileError>,
+}
+
+impl Loaded {
+    /// [`Scenario::load`], with the warnings.
     pub fn load(name_or_path: &str) -> Result<Self, FileError> {
         let path = Path::new(name_or_path);
         let built_in = BUILT_INS.iter().find(|b| b.name.eq_ignore_ascii_case(name_or_path));
@@ -28,13 +36,21 @@ impl Scenario {
             return Self::parse(&text, name_or_path, path.parent());
         }
         let start = Place::file(name_or_path).line(1);
-        let board = Board::from_file(&text, path, None)?;
-        let mut scenario = assemble(&mut Table::empty(start.clone()), board, name_or_path)?;
-        scenario.fill();
-        if scenario.frogs.is_empty() {
+        let contents = MapContents::from_file(&text, path, None)?;
+        let mut loaded = assemble(&mut Table::empty(start.clone()), contents, name_or_path)?;
+        loaded.scenario.fill();
+        if loaded.scenario.frogs.is_empty() {
             return Err(start.error("the map has no free cell on which a frog can stand"));
         }
-        Ok(scenario)
+        Ok(loaded)
+    }
+}
+
+impl Scenario {
+    /// Reads a scenario file, a built-in scenario, or a bare map, which it fills with hidden
+    /// things. A file goes before a built-in scenario of the same name.
+    pub fn load(name_or_path: &str) -> Result<Self, FileError> {
+        Loaded::load(name_or_path).map(|loaded| loaded.scenario)
     }
 
     /// Adds hidden frogs if there are none, and hidden monsters and items if there are neither,

@@ -1,7 +1,7 @@
 //! What a match is played on: the map, who starts where, and the options of the rules.
 
-mod board;
 mod built_in;
+mod contents;
 mod fields;
 mod grid;
 mod load;
@@ -10,12 +10,15 @@ mod pattern;
 mod placement;
 mod read;
 mod regions;
+mod routes;
 mod tables;
 mod thing;
 mod tmx;
 mod write;
 
 pub use built_in::{BUILT_INS, BuiltIn};
+pub use contents::{MapContents, MapObject};
+pub use load::Loaded;
 pub use map::{Map, Terrain};
 pub(crate) use regions::regions;
 pub(crate) use thing::Thing;

@@ -55,6 +55,7 @@ fn check_written(scenario: &Scenario, starts: &[Start]) -> Result<(), FileError>
     let mut holders = HashMap::new();
     for start @ Start { kind, number, place, .. } in starts {
         let Some(at @ Cell { x, y }) = start.at else { continue };
+        let place = place.showing(size.contains(at).then_some(at));
         let refuse = |why| Err(place.error(format!("{kind} {number} at [{x}, {y}] {why}")));
         if !size.contains(at) {
             return refuse(format!("is off the {}x{} board", size.width, size.height));

@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use super::board::Board;
 use super::fields::{Entry, Table};
 use super::placement::{self, Places};
 use super::tables::{self, Placed};
-use super::{Scenario, VERSION, pattern};
-use crate::text::{self, FileError, Place};
+use super::{Loaded, MapContents, MapObject, Scenario, VERSION, routes};
+use crate::text::{FileError, Place};
 
 const KEYS: &[&str] = &[
     "version",
@@ -32,32 +31,37 @@ impl Scenario {
     /// Reads the text of a scenario file. `file_name` is for messages, and names a scenario that
     /// has no `name`. A `map_file` is looked for in `folder`; without one, no file is opened.
     pub fn parse(text: &str, file_name: &str, folder: Option<&Path>) -> Result<Self, FileError> {
-        let file = Place::file(file_name);
-        let mut table = Table::parse(text::body(text, &file)?, &file, KEYS)?;
+        Loaded::parse(text, file_name, folder).map(|loaded| loaded.scenario)
+    }
+}
+
+impl Loaded {
+    /// [`Scenario::parse`], with the warnings.
+    pub fn parse(text: &str, file_name: &str, folder: Option<&Path>) -> Result<Self, FileError> {
+        let mut table = Table::parse(text, &Place::file(file_name))?.only("scenario", KEYS)?;
         if let Some(version) = table.take("version") {
             let unknown = version.expected(format!("{VERSION}, the one that this program reads"));
             version.integer(VERSION..=VERSION).map_err(|_| unknown)?;
         }
-        let board = Board::from_keys(&mut table, folder)?;
-        let scenario = assemble(&mut table, board, file_name)?;
-        if scenario.frogs.is_empty() {
+        let contents = MapContents::from_keys(&mut table, folder)?;
+        let loaded = assemble(&mut table, contents, file_name)?;
+        if loaded.scenario.frogs.is_empty() {
             return Err(table.place.error("there is no frog; add a [[frog]] table"));
         }
-        Ok(scenario)
+        Ok(loaded)
     }
 }
 
 /// Puts the keys of `table` together with a map and the things that the map places.
 pub(super) fn assemble(
     table: &mut Table,
-    board: Board,
+    contents: MapContents,
     file_name: &str,
-) -> Result<Scenario, FileError> {
-    let Board { mut map, mut objects } = board;
-    pattern::paint(&mut map, list_of(table, "terrain")?)?;
+) -> Result<Loaded, FileError> {
+    let MapContents { map, mut objects, mut warnings } = contents;
     let mut all = |key| -> Result<Vec<Entry>, FileError> {
-        let placed = objects.extract_if(.., |(class, _)| *class == key).map(|(_, object)| object);
-        Ok(list_of(table, key)?.into_iter().chain(placed).collect())
+        let placed = objects.extract_if(.., |object| object.kind == key).map(MapObject::into_entry);
+        Ok(table.tables(key)?.into_iter().chain(placed).collect())
     };
     let frogs = each(all("frog")?, "frog", Scenario::MAX_FROGS, tables::frog)?;
     let monsters = each(all("monster")?, "monster", Scenario::MAX_MONSTERS, tables::monster)?;
@@ -80,12 +84,8 @@ pub(super) fn assemble(
     let places =
         Places { frogs: frogs.1, monsters: monsters.1, items: items.1, portals: portals.1 };
     placement::check(&scenario, &places)?;
-    Ok(scenario)
-}
-
-fn list_of(table: &mut Table, key: &str) -> Result<Vec<Entry>, FileError> {
-    let shape = format!("a list of tables, each headed [[{key}]]");
-    Ok(table.read(key, |list| list.list(&shape))?.unwrap_or_default())
+    warnings.extend(routes::warnings(&scenario, &places.monsters));
+    Ok(Loaded { scenario, warnings })
 }
 
 /// Reads every thing of one kind, if they are not too many.

@@ -7,6 +7,12 @@ use super::{Frog, Gait, Hunt, Item, Keyword, Monster, Portal};
 use crate::Move;
 use crate::text::{FileError, Place};
 
+pub const FROG_KEYS: &[&str] = &["name", "at", "hp", "atk"];
+pub const MONSTER_KEYS: &[&str] = &[
+    "name", "at", "hp", "atk", "points", "loot", "moves", "route", "pace", "flies", "bites", "goal",
+];
+pub const ITEM_KEYS: &[&str] = &["name", "at", "hp", "atk", "points", "goal"];
+
 /// A thing, and the place to blame if it cannot start where it says.
 pub type Placed<T> = (T, Place);
 
@@ -44,7 +50,7 @@ impl Gait {
 }
 
 pub fn frog(entry: Entry) -> Result<Placed<Frog>, FileError> {
-    let mut table = entry.table(&["name", "at", "hp", "atk"])?;
+    let mut table = entry.table(FROG_KEYS)?;
     let (at, place) = start(&mut table)?;
     let default = Frog::default();
     let frog = Frog {
@@ -57,10 +63,7 @@ pub fn frog(entry: Entry) -> Result<Placed<Frog>, FileError> {
 }
 
 pub fn monster(entry: Entry) -> Result<Placed<Monster>, FileError> {
-    let mut table = entry.table(&[
-        "name", "at", "hp", "atk", "points", "loot", "moves", "route", "pace", "flies", "bites",
-        "goal",
-    ])?;
+    let mut table = entry.table(MONSTER_KEYS)?;
     let (at, place) = start(&mut table)?;
     let default = Monster::default();
     let monster = Monster {
@@ -80,7 +83,7 @@ pub fn monster(entry: Entry) -> Result<Placed<Monster>, FileError> {
 }
 
 pub fn item(entry: Entry) -> Result<Placed<Item>, FileError> {
-    let mut table = entry.table(&["name", "at", "hp", "atk", "points", "goal"])?;
+    let mut table = entry.table(ITEM_KEYS)?;
     let (at, place) = start(&mut table)?;
     let item = Item {
         name: name(&mut table)?,

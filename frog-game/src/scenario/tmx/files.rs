@@ -17,7 +17,7 @@ type Cursor = Rc<RefCell<Place>>;
 
 /// Screens the text of a map and has `tiled` read it.
 pub fn load(text: &str, path: &Path, file: &Place) -> Result<(tiled::Map, Screened), FileError> {
-    let mut screened = screen(text, file)?;
+    let mut screened = screen(text, file, &["map"])?;
     let cursor = Rc::new(RefCell::new(file.line(1)));
     let map = Some(std::mem::take(&mut screened.pieces));
     let files = Files { map, copies: screened.copies, bytes: 0, cursor: cursor.clone() };
@@ -44,7 +44,7 @@ impl Files {
         if self.bytes > MAX_BYTES {
             return Err(file.error("the map's tile sets and copies of templates are over 8 MB"));
         }
-        screen(text::body(&text, &file)?, &file)
+        screen(text::body(&text, &file)?, &file, &["tileset", "template"])
     }
 }
 

@@ -2,64 +2,66 @@
 
 mod data;
 mod files;
+mod format;
+mod geometry;
+mod legend;
 mod objects;
 mod screen;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use fhe_core::{Cell, Size};
-use tiled::{Layer, LayerType, Orientation, PropertyValue};
+use fhe_core::Size;
+use tiled::{Layer, LayerType, Object, Tile, TilesetLocation};
 
-use super::board::Board;
+pub use self::format::is_from_tiled;
+use self::geometry::{Figure, Point, Projection, on};
+use self::legend::Legend;
+use self::objects::{KINDS, texts};
+use self::screen::Screened;
 use super::fields::Entry;
 use super::map::board_size;
-use super::{Keyword, Map, Scenario, Terrain};
+use super::{Keyword, Map, MapContents, MapObject, Scenario, Terrain};
 use crate::text::{FileError, Place};
-use screen::Screened;
 
-/// Reads a map. `tiles` is the scenario's table of tile numbers for each terrain.
-pub fn read(text: &str, path: &Path, tiles: Option<Entry>) -> Result<Board, FileError> {
-    let named = tiles.map(named_tiles).transpose()?.unwrap_or_default();
+const MAX_THINGS: usize = Scenario::MAX_FROGS + Scenario::MAX_MONSTERS + Scenario::MAX_ITEMS;
+
+/// The most steps for painting shapes: enough for a rectangle on each cell of the largest map.
+const MAX_SHAPE_STEPS: usize = 1 << 27;
+
+/// Reads a map. `tiles` is the scenario's table of tile numbers and classes for each terrain.
+pub fn read(text: &str, path: &Path, tiles: Option<Entry>) -> Result<MapContents, FileError> {
+    let mut legend = tiles.map(Legend::read).transpose()?.unwrap_or_default();
     let file = Place::file(&path.to_string_lossy());
     let (source, screened) = files::load(text, path, &file)?;
     let refuse = |cause: String| file.line(1).error(cause);
-    if source.orientation != Orientation::Orthogonal {
-        return Err(refuse(format!("the map is {}, not orthogonal", source.orientation)));
-    }
-    if source.tile_width == 0 || source.tile_height == 0 {
-        return Err(refuse("the map's tiles have no size".into()));
-    }
+    let projection = Projection::of(&source).map_err(refuse)?;
     let mut layers = Vec::new();
     flatten(source.layers(), [0.0; 2], &mut layers);
     let sets = screened.first_tiles.iter().copied().zip(source.tilesets().iter().map(|s| &**s));
-    let tmx = Tmx { source: &source, screened: &screened, layers, named, sets: sets.collect() };
-    let (origin, size) = tmx.frame().map_err(refuse)?;
-    let map = tmx.terrain(origin, size).map_err(refuse)?;
-    Ok(Board { map, objects: tmx.objects(origin, &file)? })
-}
-
-fn named_tiles(tiles: Entry) -> Result<HashMap<u32, Terrain>, FileError> {
-    let mut table = tiles.table(&Terrain::ALL.map(Terrain::word))?;
-    let mut named = HashMap::new();
-    for terrain in Terrain::ALL {
-        let list = table.read(terrain.word(), |list| list.list("a list of tile numbers"))?;
-        for entry in list.unwrap_or_default() {
-            let (place, number) = (entry.place(), entry.integer(1..=(1 << 28) - 1)?);
-            if let Some(other) = named.insert(number, terrain).filter(|&other| other != terrain) {
-                let (first, second) = (other.word(), terrain.word());
-                return Err(place.error(format!("tile {number} is both {first} and {second}")));
-            }
-        }
+    let tmx = Tmx { screened: &screened, projection, layers, sets: sets.collect() };
+    let (origin, size) = tmx.frame(&source).map_err(refuse)?;
+    let mut canvas = Canvas { map: Map::from_fn(size, |_, _| Terrain::Grass), origin, blank: true };
+    tmx.paint_tiles(&mut canvas, &mut legend);
+    let objects = tmx.read_objects(&mut canvas, &mut legend, &file)?;
+    let warnings = legend.into_warnings();
+    if let Some((_, example)) = tmx.all_tiles().next().filter(|_| canvas.blank) {
+        let hint = warnings.first().map(|first| format!(" ({})", first.cause)).unwrap_or_default();
+        return Err(refuse(format!(
+            "no tile names a terrain{hint}; give a scenario this `map_file` and \
+             tiles = {{ rock = [{example}] }}, or name a tile's class, its `terrain` property \
+             or its layer one of {}",
+            Terrain::choices()
+        )));
     }
-    Ok(named)
+    Ok(MapContents { map: canvas.map, objects, warnings })
 }
 
 /// Lists the layers from the bottom up, each with the sum of its own and its groups' offsets.
 fn flatten<'a>(
     layers: impl Iterator<Item = Layer<'a>>,
-    [x, y]: [f32; 2],
-    flat: &mut Vec<(Layer<'a>, [f32; 2])>,
+    [x, y]: Point,
+    flat: &mut Vec<(Layer<'a>, Point)>,
 ) {
     for layer in layers {
         let offset = [x + layer.offset_x, y + layer.offset_y];
@@ -70,106 +72,165 @@ fn flatten<'a>(
     }
 }
 
+/// A layer's class and its name, either of which may name a terrain.
+fn words_of<'a>(layer: &'a Layer) -> [&'a str; 2] {
+    [&layer.user_type, &layer.name]
+}
+
+/// The map that is being painted.
+struct Canvas {
+    map: Map,
+    /// The position of its top left cell.
+    origin: [i64; 2],
+    /// Whether nothing has named a terrain yet.
+    blank: bool,
+}
+
 struct Tmx<'a> {
-    source: &'a tiled::Map,
     screened: &'a Screened,
-    layers: Vec<(Layer<'a>, [f32; 2])>,
-    named: HashMap<u32, Terrain>,
+    projection: Projection,
+    layers: Vec<(Layer<'a>, Point)>,
     /// The tile sets, by the number of their first tile.
     sets: BTreeMap<u32, &'a tiled::Tileset>,
 }
 
-impl Tmx<'_> {
-    /// Every tile from the bottom up: its position, its number, and what its layer's name names.
-    fn tiles(&self) -> impl Iterator<Item = ([i64; 2], u32, Option<Terrain>)> {
-        let layers = self.layers.iter();
-        let layers = layers.filter(|(layer, _)| matches!(layer.layer_type(), LayerType::Tiles(_)));
-        layers.flat_map(|(layer, offset)| {
-            let [dx, dy] = self.in_cells(*offset).map(|cells| i64::from(cells.round() as i32));
-            let terrain = Terrain::from_word(&layer.name);
-            let tiles = self.screened.layers[layer.id() as usize].iter().flat_map(|p| p.tiles());
-            tiles.map(move |([x, y], number)| ([x + dx, y + dy], number, terrain))
-        })
+impl<'a> Tmx<'a> {
+    fn tile_layers(&self) -> impl Iterator<Item = &(Layer<'a>, Point)> {
+        self.layers.iter().filter(|(layer, _)| matches!(layer.layer_type(), LayerType::Tiles(_)))
     }
 
-    fn in_cells(&self, [x, y]: [f32; 2]) -> [f32; 2] {
-        [x / self.source.tile_width as f32, y / self.source.tile_height as f32]
+    /// The position and the number of each tile of a layer.
+    fn tiles(&self, id: u32, offset: Point) -> impl Iterator<Item = ([i64; 2], u32)> {
+        let [dx, dy] = self.projection.cells(offset).map(|cells| i64::from(cells.round() as i32));
+        let tiles = self.screened.layers[id as usize].1.iter().flat_map(|patch| patch.tiles());
+        tiles.map(move |([x, y], number)| ([x + dx, y + dy], number))
+    }
+
+    fn all_tiles(&self) -> impl Iterator<Item = ([i64; 2], u32)> {
+        self.tile_layers().flat_map(|(layer, offset)| self.tiles(layer.id(), *offset))
     }
 
     /// The position of the board's top left cell, and its size.
-    fn frame(&self) -> Result<([i64; 2], Size), String> {
-        if !self.source.infinite() {
-            return Ok(([0, 0], board_size(self.source.width.into(), self.source.height.into())?));
+    fn frame(&self, source: &tiled::Map) -> Result<([i64; 2], Size), String> {
+        if !source.infinite() || self.all_tiles().next().is_none() {
+            return Ok(([0, 0], board_size(source.width.into(), source.height.into())?));
         }
-        let corners = self.tiles().map(|(at, ..)| (at, at)).reduce(|(low, high), (at, _)| {
+        let nothing = ([i64::MAX; 2], [i64::MIN; 2]);
+        let (low, high) = self.all_tiles().fold(nothing, |(low, high), (at, _)| {
             ([0, 1].map(|i| low[i].min(at[i])), [0, 1].map(|i| high[i].max(at[i])))
         });
-        let (low, high) = corners.ok_or("the map has no tiles")?;
         let [width, height] = [0, 1].map(|i| high[i].abs_diff(low[i]) + 1);
         Ok((low, board_size(width, height)?))
     }
 
-    fn terrain(&self, [left, top]: [i64; 2], size: Size) -> Result<Map, String> {
-        let mut map = Map::from_fn(size, |_, _| Terrain::Grass);
-        let mut any_named = false;
-        for ([x, y], number, of_layer) in self.tiles() {
-            let (Ok(x), Ok(y)) = (u16::try_from(x - left), u16::try_from(y - top)) else {
-                continue;
-            };
-            let terrain = self.tile_terrain(number).or(of_layer);
-            if let Some(terrain) = terrain.filter(|_| size.contains(Cell::new(x, y))) {
-                map.set(Cell::new(x, y), terrain);
-                any_named = true;
+    fn paint_tiles(&self, canvas: &mut Canvas, legend: &mut Legend) {
+        let mut terrains = HashMap::new();
+        for (layer, offset) in self.tile_layers() {
+            let place = &self.screened.layers[layer.id() as usize].0;
+            let mut of_layer = None;
+            for (at, number) in self.tiles(layer.id(), *offset) {
+                let at = on(canvas.map.size(), [0, 1].map(|i| at[i] - canvas.origin[i]));
+                let Some(cell) = at else { continue };
+                let own = *terrains.entry(number).or_insert_with(|| {
+                    let set = self.sets.range(..=number).next_back();
+                    let tile = set.and_then(|(first, set)| set.get_tile(number - first));
+                    let place = place.showing(at);
+                    legend.number(number).or_else(|| tile_terrain(&tile?, legend, &place))
+                });
+                let terrain = own.or_else(|| {
+                    *of_layer.get_or_insert_with(|| {
+                        let place = place.showing(at);
+                        words_of(layer).into_iter().find_map(|word| legend.word(word, &place))
+                    })
+                });
+                if let Some(terrain) = terrain {
+                    canvas.map.set(cell, terrain);
+                    canvas.blank = false;
+                }
             }
         }
-        if !any_named {
-            let example = self.tiles().next().map_or(1, |(_, number, _)| number);
-            return Err(format!(
-                "no tile names a terrain; give a scenario this `map_file` and \
-                 tiles = {{ rock = [{example}] }}, or name a tile's class, its `terrain` property \
-                 or its layer one of {}",
-                Terrain::choices()
-            ));
-        }
-        Ok(map)
     }
 
-    fn tile_terrain(&self, number: u32) -> Option<Terrain> {
-        self.named.get(&number).copied().or_else(|| {
-            let (first, set) = self.sets.range(..=number).next_back()?;
-            let tile = set.get_tile(number - first)?;
-            Terrain::from_word(&tile.user_type).or_else(|| {
-                match tile.properties.get("terrain")? {
-                    PropertyValue::StringValue(word) => Terrain::from_word(word),
-                    _ => None,
-                }
-            })
-        })
-    }
-
-    fn objects(
+    /// Paints the objects that name a terrain, and returns those that place a thing.
+    fn read_objects(
         &self,
-        origin: [i64; 2],
+        canvas: &mut Canvas,
+        legend: &mut Legend,
         file: &Place,
-    ) -> Result<Vec<(&'static str, Entry)>, FileError> {
-        const LIMIT: usize = Scenario::MAX_FROGS + Scenario::MAX_MONSTERS + Scenario::MAX_ITEMS;
-        let mut things = Vec::new();
-        for (layer, [dx, dy]) in &self.layers {
-            for object in layer.as_object_layer().into_iter().flat_map(|layer| layer.objects()) {
-                let Some(class) = objects::class(&object) else { continue };
-                let place = file.line(object.id() as usize);
-                if things.len() == LIMIT {
-                    return Err(place.error(format!("objects place over the limit of {LIMIT}")));
+    ) -> Result<Vec<MapObject>, FileError> {
+        let (size, origin, projection) = (canvas.map.size(), canvas.origin, self.projection);
+        let (mut things, mut budget) = (Vec::new(), MAX_SHAPE_STEPS);
+        for &(ref layer, offset) in &self.layers {
+            let Some(objects) = layer.as_object_layer() else { continue };
+            // A layer called "water" may hold anything, so only the scenario can make it terrain.
+            let of_layer = words_of(layer).into_iter().find_map(|word| legend.listed(word));
+            for object in objects.objects() {
+                let figure = Figure { object: &object, projection, offset, origin };
+                let at = figure.cell();
+                let cell = at.as_ref().ok().and_then(|&at| on(size, at));
+                let place = file.line(object.id() as usize).showing(cell);
+                let tile = object.get_tile().and_then(|tile| tile.get_tile());
+                let class = match &tile {
+                    Some(tile) if object.user_type.is_empty() => tile.user_type.trim(),
+                    _ => object.user_type.trim(),
+                };
+                if let Some(kind) =
+                    KINDS.into_iter().find(|kind| kind.0.eq_ignore_ascii_case(class))
+                {
+                    if things.len() == MAX_THINGS {
+                        return Err(
+                            place.error(format!("objects place over the limit of {MAX_THINGS}"))
+                        );
+                    }
+                    let at = at.map_err(|cause| place.error(cause))?;
+                    things.push(objects::thing(&object, kind, at, place, legend));
+                } else if let Some(terrain) =
+                    self.object_terrain(&object, legend, &place).or(of_layer)
+                {
+                    for cell in
+                        figure.cover(size, &mut budget).map_err(|cause| place.error(cause))?
+                    {
+                        canvas.map.set(cell, terrain);
+                    }
+                    canvas.blank = false;
+                } else {
+                    legend.suspect(class, &KINDS.map(|(kind, _)| kind), &place);
                 }
-                let [x, y] = objects::centre(&object);
-                let cell = self.in_cells([x + dx, y + dy]).map(f32::floor);
-                if !cell.iter().all(|n| n.is_finite()) {
-                    return Err(place.error("the object's position is not a number"));
-                }
-                let at = [0, 1].map(|i| (cell[i] as i64).saturating_sub(origin[i]));
-                things.push((class, objects::table(&object, class, at, &place)));
             }
         }
         Ok(things)
     }
+
+    /// The terrain that an object names by its class or its property, or else by its tile.
+    fn object_terrain(
+        &self,
+        object: &Object,
+        legend: &mut Legend,
+        place: &Place,
+    ) -> Option<Terrain> {
+        named_terrain(&object.user_type, &object.properties, legend, place).or_else(|| {
+            let tile = object.get_tile().filter(|_| object.user_type.is_empty())?;
+            let number = match *tile.tileset_location() {
+                TilesetLocation::Map(set) => {
+                    self.screened.first_tiles.get(set).map(|first| first + tile.id())
+                }
+                TilesetLocation::Template(_) => None,
+            };
+            let listed = number.and_then(|number| legend.number(number));
+            listed.or_else(|| tile_terrain(&tile.get_tile()?, legend, place))
+        })
+    }
+}
+
+fn tile_terrain(tile: &Tile, legend: &mut Legend, place: &Place) -> Option<Terrain> {
+    named_terrain(&tile.user_type, &tile.properties, legend, place)
+}
+
+fn named_terrain(
+    class: &str,
+    properties: &tiled::Properties,
+    legend: &mut Legend,
+    place: &Place,
+) -> Option<Terrain> {
+    legend.word(class, place).or_else(|| legend.property(texts(properties).get("terrain")?, place))
 }

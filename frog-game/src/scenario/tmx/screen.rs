@@ -4,6 +4,7 @@
 //! recurses without a bound. It also forgets lines and tile numbers, and refuses layers that are
 //! written as XML. So this pass enforces the limits, keeps the layers' data for itself, and
 //! replaces each layer's and object's `id` with the means to find its data or its line again.
+//! It passes on only what the game uses, so that nothing else can get a map refused.
 
 use std::collections::VecDeque;
 use std::error::Error;
@@ -13,6 +14,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, Writer};
 
 use super::data::{self, Format, Patch};
+use super::format::{export_format, used_attributes};
 use crate::text::{FileError, Lines, Place, quoted};
 
 const MAX_DEPTH: usize = 32;
@@ -27,8 +29,8 @@ type Fallible<T> = Result<T, Box<dyn Error>>;
 pub struct Screened {
     /// What `tiled` is to read, each piece after its place.
     pub pieces: VecDeque<(Place, Vec<u8>)>,
-    /// The data of each tile layer, by its new `id`.
-    pub layers: Vec<Vec<Patch>>,
+    /// The place and the data of each tile layer, by its new `id`.
+    pub layers: Vec<(Place, Vec<Patch>)>,
     /// The number of the first tile of each tile set.
     pub first_tiles: Vec<u32>,
     /// How many objects are copies of a template.
@@ -39,7 +41,9 @@ pub struct Screened {
 struct Pass {
     screened: Screened,
     /// The names of the elements that are open.
-    open: Vec<Vec<u8>>,
+    open: Vec<String>,
+    /// How many of those, from the innermost, `tiled` is not given.
+    withheld: usize,
     /// Whether the last piece is an opening tag.
     just_opened: bool,
     infinite: bool,
@@ -50,8 +54,14 @@ struct Pass {
     cells: usize,
 }
 
-/// Screens a map, a tile set or a template.
-pub fn screen(text: &str, file: &Place) -> Result<Screened, FileError> {
+/// Screens a file whose outermost element is one of the `roots`.
+pub fn screen(text: &str, file: &Place, roots: &[&str]) -> Result<Screened, FileError> {
+    let wanted =
+        if roots == ["map"] { "a map as .tmx" } else { "a tile set as .tsx, or a template as .tx" };
+    if let Some(format) = export_format(text) {
+        let cause = format!("this is Tiled's {format}, which is not read; in Tiled, save {wanted}");
+        return Err(file.line(1).error(cause));
+    }
     let lines = Lines::new(text.as_bytes(), file);
     let mut reader = Reader::from_str(text);
     reader.expand_empty_elements(true);
@@ -61,26 +71,33 @@ pub fn screen(text: &str, file: &Place) -> Result<Screened, FileError> {
         match reader.read_event() {
             Ok(Event::Eof) if pass.open.is_empty() => return Ok(pass.screened),
             Ok(Event::Eof) => return Err(place.error("the file ends before its XML does")),
+            Ok(Event::Start(tag)) if pass.open.is_empty() && !roots.contains(&&*name_of(&tag)) => {
+                let found = quoted(&name_of(&tag));
+                return Err(
+                    place.error(format!("this file holds a {found}; in Tiled, save {wanted}"))
+                );
+            }
             Ok(event) => pass.take(event, &place).map_err(|cause| place.error(cause))?,
             Err(error) => return Err(place.error(format!("this is not valid XML: {error}"))),
         }
     }
 }
 
+fn name_of(tag: &BytesStart) -> String {
+    String::from_utf8_lossy(tag.local_name().as_ref()).into()
+}
+
 impl Pass {
     fn take(&mut self, event: Event, place: &Place) -> Fallible<()> {
-        let in_data = self.open.iter().any(|name| name == b"data");
         let kept = match event {
-            Event::Start(tag) => {
-                let tag = self.start(Tag::new(tag)?, place)?;
-                (!in_data && tag.local_name().as_ref() != b"data").then_some(Event::Start(tag))
-            }
+            Event::Start(tag) => self.start(Tag::new(tag)?, place)?.map(Event::Start),
             Event::End(_) => {
-                let closed = self.open.pop().unwrap_or_default();
-                if closed == b"data" || closed == b"chunk" {
+                if matches!(self.open.pop().as_deref(), Some("data" | "chunk")) {
                     self.finish_patch()?;
                 }
-                (!in_data).then_some(event)
+                let given = self.withheld == 0;
+                self.withheld = self.withheld.saturating_sub(1);
+                given.then_some(event)
             }
             Event::Text(ref piece) => self.keep_text(piece).then_some(event),
             Event::CData(ref piece) => self.keep_text(piece).then_some(event),
@@ -108,42 +125,52 @@ impl Pass {
         if let Some((_, text)) = &mut self.patch {
             *text += &String::from_utf8_lossy(piece);
         }
-        self.open.last().is_some_and(|name| name == b"property")
+        self.withheld == 0 && self.open.last().is_some_and(|name| name == "property")
     }
 
-    fn start<'a>(&mut self, mut tag: Tag<'a>, place: &Place) -> Fallible<BytesStart<'a>> {
+    /// Takes in an opening tag, and gives what `tiled` is to see of it.
+    fn start<'a>(&mut self, mut tag: Tag<'a>, place: &Place) -> Fallible<Option<BytesStart<'a>>> {
         if self.open.len() == MAX_DEPTH {
             return Err(format!("elements are nested more than {MAX_DEPTH} deep").into());
         }
-        let name = tag.start.local_name().as_ref().to_vec();
-        let parent = self.open.last().map(Vec::as_slice).unwrap_or_default();
+        let name = name_of(&tag.start);
+        let parent = self.open.last().map_or("", String::as_str);
+        let mut used = used_attributes(parent, &name).filter(|_| self.withheld == 0);
         match (parent, &name[..]) {
-            (b"", b"map") => self.infinite = tag.get("infinite") == Some("1"),
-            (_, b"tileset") => {
-                if parent == b"map" && self.open.len() == 1 {
+            ("", "map") => {
+                self.infinite = tag.get("infinite") == Some("1");
+                tag.set("version", 1);
+            }
+            (_, "tileset") if used.is_some() => {
+                if parent == "map" {
                     self.screened.first_tiles.push(tag.number("firstgid")?);
                 }
                 // Only the tiles that are listed can name a terrain, so the rest need no memory.
                 tag.set("tilecount", 0);
                 tag.set("columns", 0);
             }
-            (_, b"object") => {
+            (_, "object") if used.is_some() => {
                 tag.set("id", place.line_number());
-                if self.open.first().is_some_and(|root| root == b"map") {
+                if self.open.first().is_some_and(|root| root == "map") {
                     self.screened.copies += usize::from(tag.get("template").is_some());
                 } else {
                     // Templates that use templates could form a loop.
                     tag.remove("template");
                 }
             }
-            // Tiled writes a colour that is not set as an empty value, which `tiled` refuses.
-            (_, b"property") if tag.get("type") == Some("color") => tag.remove("type"),
-            (_, b"layer") => {
+            // A tile's own image only says how large the tile is.
+            ("tile", "image") => {
+                used = used.filter(|_| {
+                    ["width", "height"].iter().all(|side| tag.number::<i32>(side).is_ok())
+                });
+                tag.set("source", 0);
+            }
+            (_, "layer") if used.is_some() => {
                 self.layer_size = [tag.number("width")?, tag.number("height")?];
                 tag.set("id", self.screened.layers.len());
-                self.screened.layers.push(Vec::new());
+                self.screened.layers.push((place.clone(), Vec::new()));
             }
-            (b"layer", b"data") => {
+            ("layer", "data") if self.withheld == 0 => {
                 let [encoding, compression] =
                     ["encoding", "compression"].map(|key| tag.get(key).map(str::to_owned));
                 self.format = Format { encoding, compression };
@@ -151,11 +178,11 @@ impl Pass {
                     self.start_patch([0, 0], self.layer_size)?;
                 }
             }
-            (b"data", b"chunk") => {
+            ("data", "chunk") => {
                 let size = [tag.number("width")?, tag.number("height")?];
                 self.start_patch([tag.number("x")?, tag.number("y")?], size)?;
             }
-            (b"data" | b"chunk", b"tile") => {
+            ("data" | "chunk", "tile") => {
                 if let Some((patch, _)) = &mut self.patch {
                     patch.numbers.push(tag.get("gid").map_or(Ok(0), data::number)?);
                 }
@@ -163,7 +190,8 @@ impl Pass {
             _ => {}
         }
         self.open.push(name);
-        Ok(tag.finish())
+        self.withheld += usize::from(used.is_none());
+        Ok(used.map(|used| tag.finish(used)))
     }
 
     fn start_patch(&mut self, corner: [i32; 2], size: [u32; 2]) -> Fallible<()> {
@@ -180,7 +208,7 @@ impl Pass {
     fn finish_patch(&mut self) -> Fallible<()> {
         if let Some((mut patch, text)) = self.patch.take() {
             patch.fill(&text, &self.format)?;
-            self.screened.layers.last_mut().ok_or("tiles outside a layer")?.push(patch);
+            self.screened.layers.last_mut().ok_or("tiles outside a layer")?.1.push(patch);
         }
         Ok(())
     }
@@ -224,8 +252,9 @@ impl<'a> Tag<'a> {
         self.attributes.push((key.to_owned(), value.to_string()));
     }
 
-    fn finish(mut self) -> BytesStart<'a> {
+    fn finish(mut self, used: &str) -> BytesStart<'a> {
         let attributes = self.attributes.iter().map(|(key, value)| (key.as_str(), value.as_str()));
+        let attributes = attributes.filter(|(key, _)| used.split(' ').any(|used| used == *key));
         self.start.clear_attributes().extend_attributes(attributes);
         self.start
     }
