@@ -1,22 +1,22 @@
-//! Changes to the text of a scenario file. None of them loses a comment.
+//! Changes to the text of a scenario file. None of them loses or moves a comment.
 
-use std::ops::Range;
+use std::collections::HashSet;
 
-use anyhow::{Context, bail, ensure};
-use frog_game::scenario::Terrain;
+use anyhow::{Context, anyhow, bail, ensure};
+use fhe_core::{Cell, Size};
+use frog_game::scenario::{Keyword, Map, MapContents, Terrain};
 use serde::Deserialize;
-use serde_json::Value as Json;
-use toml_edit::{ArrayOfTables, Document, DocumentMut, Item, Table, TableLike, Value};
+use toml_edit::{Document, Item, Key, Value};
 
 use super::draft::Home;
+use super::source::Source;
+use super::terrain;
 
-/// The keys that say what the terrain is, apart from `map`.
-pub const MAP_SOURCES: [&str; 4] = ["map_file", "size", "tiles", "terrain"];
-
-/// A frog, monster, item or portal: the name of its tables, and its number.
+/// A frog, monster, item or portal: the name of its tables, and its number. Those that a Tiled
+/// map places are numbered after the file's own.
 pub type Thing = (String, usize);
 
-/// What the page can do to a file.
+/// What the page can do to a file. It never sends a map, so it cannot replace one unseen.
 #[derive(Debug, Deserialize)]
 #[serde(tag = "do", rename_all = "lowercase")]
 pub enum Edit {
@@ -24,151 +24,162 @@ pub enum Edit {
     Set {
         thing: Option<Thing>,
         key: String,
-        value: Json,
+        value: Option<toml::Value>,
     },
-    /// Adds a thing without keys after the last of its kind.
+    /// Adds a thing without keys after the file's last of its kind.
     Add {
         kind: String,
     },
     Remove {
         thing: Thing,
     },
-    /// Writes the map inline, in place of whatever gave the terrain before.
     Paint {
-        rows: Vec<String>,
+        cells: Vec<Cell>,
+        terrain: String,
+    },
+    /// Crops the map, or adds grass, at the right and the bottom.
+    Resize {
+        width: u16,
+        height: u16,
     },
 }
 
 impl Edit {
     pub fn apply(self, text: &str, home: &Home) -> anyhow::Result<String> {
-        let mut file: DocumentMut = text.parse()?;
         match self {
-            Self::Set { thing, key, value: Json::Null } => {
-                let table = table_of(&mut file, thing.as_ref())?;
-                if table.get(&key).is_none() {
-                    return Ok(text.into());
-                }
-                if thing.as_ref().is_none_or(|(kind, _)| !file[kind].is_array()) {
-                    return cut(text, |root| match &thing {
-                        Some((kind, index)) => vec![&root[kind][index][&key]],
-                        None => vec![&root[&key]],
-                    });
-                }
-                table_of(&mut file, thing.as_ref())?.remove(&key);
-            }
             Self::Set { thing, key, value } => {
-                set(table_of(&mut file, thing.as_ref())?, &key, to_toml(value)?);
-            }
-            Self::Add { kind } => add(&mut file, &kind, Table::new())?,
-            Self::Remove { thing } => {
-                table_of(&mut file, Some(&thing))?;
-                let (kind, index) = &thing;
-                let Some(inline) = file[kind].as_array_mut() else {
-                    return cut(text, |root| vec![&root[kind][index]]);
-                };
-                inline.remove(*index);
-            }
-            Self::Paint { rows } => {
-                let is_terrain = |c| Terrain::ALL.iter().any(|terrain| terrain.symbol() == c);
-                ensure!(rows.concat().chars().all(is_terrain), "a row holds something but terrain");
-                for (kind, thing) in home.board(text).map(|board| board.things).unwrap_or_default()
-                {
-                    add(&mut file, kind, thing)?;
+                let text = owning(text, thing.as_ref(), home)?;
+                match value {
+                    Some(value) => set(&text, thing.as_ref(), &key, value.to_string().parse()?),
+                    None => unset(&text, thing.as_ref(), &key),
                 }
-                set(
-                    file.as_table_mut(),
-                    "map",
-                    format!("\"\"\"\n{}\n\"\"\"", rows.join("\n")).parse()?,
+            }
+            Self::Add { kind } => add(text, &kind),
+            Self::Remove { thing } => {
+                let text = owning(text, Some(&thing), home)?;
+                let file = Document::parse(&text)?;
+                Ok(Source::new(&text).cut([table_of(file.as_item(), Some(&thing))?]))
+            }
+            Self::Paint { cells, terrain } => {
+                let terrain = Terrain::from_word(&terrain).context("that is no terrain")?;
+                let cells: HashSet<_> = cells.into_iter().collect();
+                repaint(text, home, |old| {
+                    Map::from_fn(old.size(), |x, y| match Cell::new(x, y) {
+                        cell if cells.contains(&cell) => terrain,
+                        cell => old.at(cell),
+                    })
+                })
+            }
+            Self::Resize { width, height } => {
+                let sides = 2..=Size::MAX_SIDE;
+                ensure!(
+                    sides.contains(&width) && sides.contains(&height),
+                    "each side must be 2 to {}",
+                    Size::MAX_SIDE
                 );
-                let sources = MAP_SOURCES.iter();
-                return cut(&file.to_string(), |root| {
-                    sources.filter_map(|key| root.get(key)).collect()
-                });
+                repaint(text, home, |old| {
+                    Map::from_fn(Size::new(width, height), |x, y| match Cell::new(x, y) {
+                        cell if old.size().contains(cell) => old.at(cell),
+                        _ => Terrain::Grass,
+                    })
+                })
             }
         }
-        Ok(file.to_string())
     }
 }
 
-fn table_of<'a>(
-    file: &'a mut DocumentMut,
-    thing: Option<&Thing>,
-) -> anyhow::Result<&'a mut dyn TableLike> {
-    let Some((kind, index)) = thing else { return Ok(file.as_table_mut()) };
-    let table = file.get_mut(kind).and_then(|things| things.get_mut(index)?.as_table_like_mut());
-    table.with_context(|| format!("there is no {kind} {index}"))
+fn repaint(text: &str, home: &Home, paint: impl Fn(&Map) -> Map) -> anyhow::Result<String> {
+    let contents = home.map(text).map_err(|error| anyhow!("mend the map first: {error}"))?;
+    let map = paint(&contents.map);
+    if map == contents.map { Ok(text.into()) } else { inline(text, contents, &map) }
 }
 
-/// Sets a key, and keeps the comments above and beside it.
-fn set(table: &mut dyn TableLike, key: &str, mut value: Value) {
-    match table.get_mut(key).and_then(Item::as_value_mut) {
-        Some(old) => {
-            *value.decor_mut() = old.decor().clone();
-            *old = value;
+/// The text with `map` and a map file's things written into it, so that it needs no other file.
+fn inline(text: &str, contents: MapContents, map: &Map) -> anyhow::Result<String> {
+    let mut text = terrain::write(text, &contents.map.rows(), &map.rows())?;
+    for object in contents.objects {
+        let thing = (object.kind.to_owned(), count(&text, object.kind)?);
+        text = add(&text, object.kind)?;
+        for (key, value) in object.keys {
+            text = set(&text, Some(&thing), &key, value.to_string().parse()?)?;
         }
-        None => _ = table.insert(key, Item::Value(value)),
     }
+    Ok(text)
 }
 
-fn add(file: &mut DocumentMut, kind: &str, thing: Table) -> anyhow::Result<()> {
-    // A copy of the keys alone has no place in another file, so it goes after its kind.
-    let thing: Table = thing.into_iter().collect();
-    match file.entry(kind).or_insert(ArrayOfTables::new().into()) {
-        Item::ArrayOfTables(things) => things.push(thing),
-        Item::Value(Value::Array(things)) => things.push(thing.into_inline_table()),
-        _ => bail!("`{kind}` is not a list of tables"),
-    }
-    Ok(())
-}
-
-fn to_toml(value: Json) -> anyhow::Result<Value> {
-    Ok(match value {
-        Json::Bool(flag) => flag.into(),
-        Json::String(text) => text.into(),
-        Json::Number(number) => number.as_i64().context("only whole numbers will do")?.into(),
-        Json::Array(values) => {
-            Value::Array(values.into_iter().map(to_toml).collect::<Result<_, _>>()?)
+/// The text, with its map file written into it if that is what places `thing`.
+fn owning(text: &str, thing: Option<&Thing>, home: &Home) -> anyhow::Result<String> {
+    match thing {
+        Some((kind, number)) if *number >= count(text, kind)? => {
+            let contents = home.map(text)?;
+            let map = contents.map.clone();
+            inline(text, contents, &map)
         }
-        Json::Null | Json::Object(_) => bail!("no key takes {value}"),
-    })
+        _ => Ok(text.into()),
+    }
 }
 
-/// The text without some items. `toml_edit` would drop the comments around them too, the file's
-/// heading among them, so the lines are cut out of the text itself.
-fn cut(text: &str, select: impl FnOnce(&Table) -> Vec<&Item>) -> anyhow::Result<String> {
+/// How many things of a kind the text itself has.
+fn count(text: &str, kind: &str) -> anyhow::Result<usize> {
     let file = Document::parse(text)?;
-    let mut spans: Vec<_> =
-        select(file.as_table()).into_iter().flat_map(|item| spans(text, item)).collect();
-    spans.sort_by_key(|span| span.start);
-    let (mut kept, mut from) = (String::new(), 0);
-    for span in spans {
-        kept += &text[from..text[..span.start].rfind('\n').map_or(0, |end| end + 1).max(from)];
-        let rest = text[span.end..].trim_start_matches([' ', '\t']);
-        let rest = rest.strip_prefix('\n').unwrap_or(rest);
-        from = text.len() - rest.len();
-        if kept.ends_with("\n\n") && (rest.is_empty() || rest.starts_with('\n')) {
-            kept.pop();
-        }
-    }
-    Ok(kept + &text[from..])
+    Ok(file.get(kind).map_or(0, |things| (0..).map_while(|number| things.get(number)).count()))
 }
 
-/// Where each line's worth of an item ends: its values, and its tables' headers.
-fn spans(text: &str, item: &Item) -> Vec<Range<usize>> {
-    let of_table = |table: &Table| {
-        let header =
-            table.span().filter(|_| !table.is_implicit() && !table.is_dotted()).map(|span| {
-                let line = text[span.start..].split(['\n', '#']).next().unwrap_or_default();
-                span.start..span.start + line.len()
-            });
-        header
-            .into_iter()
-            .chain(table.iter().flat_map(|(_, item)| spans(text, item)))
-            .collect::<Vec<_>>()
-    };
-    match item {
-        Item::Table(table) => of_table(table),
-        Item::ArrayOfTables(tables) => tables.iter().flat_map(of_table).collect(),
-        value => value.span().into_iter().collect(),
+fn table_of<'a>(root: &'a Item, thing: Option<&Thing>) -> anyhow::Result<&'a Item> {
+    let Some((kind, number)) = thing else { return Ok(root) };
+    let table = root.get(kind).and_then(|things| things.get(number));
+    table
+        .filter(|table| table.is_table_like())
+        .with_context(|| format!("there is no {kind} {number}"))
+}
+
+fn unset(text: &str, thing: Option<&Thing>, key: &str) -> anyhow::Result<String> {
+    let file = Document::parse(text)?;
+    Ok(Source::new(text).cut(table_of(file.as_item(), thing)?.get(key)))
+}
+
+fn set(text: &str, thing: Option<&Thing>, key: &str, value: Value) -> anyhow::Result<String> {
+    let file = Document::parse(text)?;
+    let table = table_of(file.as_item(), thing)?;
+    if let Some(old) = table.get(key) {
+        let mut edited = text.to_owned();
+        return match old.as_value().and_then(|old| overwrite(&mut edited, old, &value)) {
+            Some(()) => Ok(edited),
+            None => set(&unset(text, thing, key)?, thing, key, value),
+        };
+    }
+    if let Some(inline) = table.as_inline_table().and_then(|inline| inline.span()) {
+        return Ok(Source::new(text).append(inline, &format!("{} = {value}", Key::new(key))));
+    }
+    let mut file = file.into_mut();
+    match thing {
+        Some((kind, number)) => file[kind][number][key] = value.into(),
+        None => file[key] = value.into(),
+    }
+    Ok(file.to_string())
+}
+
+/// Replaces each number, flag or text where it stands. `None` if the two differ in shape.
+fn overwrite(text: &mut String, old: &Value, new: &Value) -> Option<()> {
+    match (old, new) {
+        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
+            // From the last, so that the spans of the others still hold.
+            (0..old.len()).rev().try_for_each(|i| overwrite(text, old.get(i)?, new.get(i)?))
+        }
+        (Value::Array(_) | Value::InlineTable(_), _) => None,
+        _ => old.span().map(|span| text.replace_range(span, new.to_string().trim())),
+    }
+}
+
+fn add(text: &str, kind: &str) -> anyhow::Result<String> {
+    let (file, source) = (Document::parse(text)?, Source::new(text));
+    match file.get(kind) {
+        Some(Item::Value(Value::Array(things))) => {
+            Ok(source.append(things.span().context("the list is not in the text")?, "{}"))
+        }
+        things @ (None | Some(Item::ArrayOfTables(_))) => {
+            Ok(source.add_table(things, &format!("[[{}]]", Key::new(kind))))
+        }
+        _ => bail!("`{kind}` is not a list of tables"),
     }
 }

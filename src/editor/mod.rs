@@ -6,6 +6,8 @@
 mod disk;
 mod draft;
 mod edit;
+mod source;
+mod terrain;
 #[cfg(test)]
 mod tests;
 
@@ -25,7 +27,7 @@ use serde_json::json;
 use tokio::sync::Mutex;
 use tokio::task::JoinHandle;
 
-use self::disk::{Disk, Saving};
+use self::disk::{Disk, Saving, Version};
 use self::draft::{Draft, Home};
 use self::edit::Edit;
 use crate::screen::web::{Feed, site};
@@ -33,7 +35,10 @@ use crate::table::{Player, Table};
 
 /// Serves an editor for a scenario file, which need not exist yet, until Ctrl-C.
 pub fn run(path: &Path) -> anyhow::Result<()> {
-    let disk = Mutex::new(Disk::open(path)?);
+    let disk = Disk::new(path)?;
+    // A file that cannot be read is refused here, before any page opens.
+    disk.read()?;
+    let disk = Mutex::new(disk);
     let editor = Editor { home: Home(path.into()), disk, play_test: Mutex::default() };
     let routes = Router::new()
         .route("/open", post(open))
@@ -59,8 +64,8 @@ struct Request {
     text: String,
     #[serde(default)]
     edits: Vec<Edit>,
-    #[serde(default)]
-    overwrite: bool,
+    /// The version of the file that a save may replace.
+    base: Version,
 }
 
 /// Why a request was not met, for the page to show.
@@ -81,10 +86,9 @@ impl IntoResponse for Refusal {
 type Answer<T> = Result<Json<T>, Refusal>;
 
 async fn open(editor: State<Arc<Editor>>) -> Answer<serde_json::Value> {
-    let mut disk = editor.disk.lock().await;
-    *disk = Disk::open(&editor.home.0)?;
-    let (name, draft) = (editor.home.0.to_string_lossy(), editor.home.draft(disk.text()));
-    Ok(Json(json!({ "name": name, "exists": disk.exists(), "draft": draft })))
+    let (text, version) = editor.disk.lock().await.read()?;
+    let (name, draft) = (editor.home.0.to_string_lossy(), editor.home.draft(text));
+    Ok(Json(json!({ "name": name, "version": version, "draft": draft })))
 }
 
 async fn edit(editor: State<Arc<Editor>>, Json(request): Json<Request>) -> Answer<Draft> {
@@ -100,7 +104,7 @@ async fn check(editor: State<Arc<Editor>>, Json(request): Json<Request>) -> Answ
 }
 
 async fn save(editor: State<Arc<Editor>>, Json(request): Json<Request>) -> Answer<Saving> {
-    Ok(Json(editor.disk.lock().await.save(&request.text, request.overwrite)?))
+    Ok(Json(editor.disk.lock().await.save(&request.text, &request.base)?))
 }
 
 /// Starts a match on the clear back end, in place of the one before.

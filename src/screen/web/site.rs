@@ -33,7 +33,7 @@ const FILES: &[(&str, &str)] = embed!(
     "game/fog.js" "game/game.js" "game/panels.js" "game/stage.js"
 
     "edit.html" "editor/edit.css" "editor/edit.js" "editor/canvas.js" "editor/draft.js"
-    "editor/inspector.js" "editor/tools.js"
+    "editor/findings.js" "editor/inspector.js" "editor/tools.js"
 );
 
 const HEADERS: [(HeaderName, &str); 4] = [

@@ -9,6 +9,9 @@ import { Viewport } from "../shared/viewport.js";
 /** @import { Document, Keys, ThingKind } from "./draft.js" */
 /** @import { Cell } from "../shared/types.js" */
 
+/** The side, in CSS pixels, at which a cell can be made out. */
+const READABLE_ZOOM = 24;
+
 /** @type {(kind: ThingKind, keys: Keys, id: number) => sprites.Sprite} */
 export function spriteOf(kind, keys, id) {
   if (kind === "frog") return sprites.frog(id);
@@ -56,6 +59,22 @@ export class MapCanvas {
     this.redraw();
   }
 
+  /**
+   * Points a cell out, and brings it into view.
+   * @param {Cell} cell
+   */
+  reveal(cell) {
+    const { view } = this;
+    this.pointed = cell;
+    if (!this.#fitted || view.zoom < READABLE_ZOOM) {
+      view.zoom = Math.max(view.zoom, READABLE_ZOOM);
+      view.centre = [cell[0] + 0.5, cell[1] + 0.5];
+      this.#fitted = false;
+    }
+    view.canvas.scrollIntoView({ block: "nearest" });
+    this.redraw();
+  }
+
   /** @type {(factor: number, around?: Cell) => void} */
   zoomBy(factor, around = this.view.centre) {
     const { view } = this;
@@ -89,15 +108,17 @@ export class MapCanvas {
       view.centre = [view.size[0] / 2, view.size[1] / 2];
     }
     view.begin();
-    view.pen.globalAlpha = 0.7;
-    file.draft.imported.forEach(([kind, keys], id) => this.#drawThing(kind, keys, id));
-    view.pen.globalAlpha = 1;
     for (const kind of KINDS) {
       file.things(kind).forEach((keys, id) => this.#drawThing(kind, keys, id));
     }
     const selected = file.selected && file.keysOf(file.selected);
     for (const cell of selected ? cellsOf(selected) : []) view.outline(cell, "#ffd34d");
-    for (const { at } of file.draft.check?.warnings ?? []) {
+    const { error, warnings, check } = file.draft;
+    if (error?.at) {
+      view.outline(error.at, "#ff3b55");
+      view.label("✕", error.at[0] + 0.2, error.at[1] + 0.22, "#ff8a98", 0.4);
+    }
+    for (const { at } of [...warnings, ...(check?.warnings ?? [])]) {
       if (at) view.label("!", at[0] + 0.15, at[1] + 0.25, "#ffd34d", 0.55);
     }
     view.trail(this.sketch, "#ffd34d");

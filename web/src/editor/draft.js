@@ -1,5 +1,7 @@
 // The text that is being edited, with its history. The program makes every change to it.
 
+import { same } from "../shared/grid.js";
+
 /** @import { Cell } from "../shared/types.js" */
 
 /** @typedef {"frog" | "monster" | "item" | "portal"} ThingKind */
@@ -11,8 +13,11 @@
  * @typedef {{ do: "set", thing: Thing | null, key: string, value: unknown }
  *   | { do: "add", kind: ThingKind }
  *   | { do: "remove", thing: Thing }
- *   | { do: "paint", rows: string[] }} Edit
+ *   | { do: "paint", cells: Cell[], terrain: string }
+ *   | { do: "resize", width: number, height: number }} Edit
  */
+
+/** @typedef {{ file: string, line: number | null, at: Cell | null, cause: string }} Fault */
 
 /**
  * The Rust side is in src/editor/draft.rs.
@@ -20,8 +25,10 @@
  * @property {string} text
  * @property {Keys | null} keys
  * @property {string[] | null} rows
- * @property {[ThingKind, Keys][]} imported
- * @property {{ line: number | null, cause: string } | null} error
+ * @property {{ kind: ThingKind, keys: Keys }[]} imported
+ * @property {Fault | null} error
+ * @property {Fault[]} warnings
+ * @property {boolean} [unread] Set on typed text that the program could not be shown.
  * @property {Check} [check] Asked for later, because it can take seconds.
  */
 
@@ -38,6 +45,10 @@ export const KINDS = ["frog", "monster", "item", "portal"];
 
 const UNDO_DEPTH = 300;
 
+const STOPPED =
+  "The frog program does not answer, so nothing can be changed or saved there. " +
+  "Your text is still here: download it, and start frog edit again.";
+
 /**
  * The cells that a thing is written to stand on.
  * @type {(keys: Keys) => Cell[]}
@@ -50,15 +61,20 @@ export function cellsOf({ at, ends }) {
 /** @type {(path: string, body?: object) => Promise<any>} */
 async function ask(path, body = {}) {
   const headers = { "content-type": "application/json" };
-  const answer = await fetch(path, { method: "POST", headers, body: JSON.stringify(body) });
+  const request = { method: "POST", headers, body: JSON.stringify(body) };
+  const answer = await fetch(path, request).catch(() => Promise.reject(new Error(STOPPED)));
   if (!answer.ok) throw new Error(await answer.text());
   return answer.json();
 }
 
 export class Document extends EventTarget {
-  /** @type {Thing | null} */
+  /**
+   * A thing's number changes when another is removed. So this changes only in its turn in the
+   * queue, and an edit finds its thing only when its own turn comes.
+   * @type {Thing | null}
+   */
   selected = null;
-  /** Why the last request failed. */
+  /** Why the last request to the program failed. */
   trouble = "";
   /** @type {Draft[]} */
   past = [];
@@ -70,24 +86,27 @@ export class Document extends EventTarget {
   #checking = false;
 
   static async open() {
-    const { name, exists, draft } = await ask("open");
-    return new Document(name, draft, exists);
+    const { name, version, draft } = await ask("open");
+    return new Document(name, draft, version);
   }
 
   /**
    * @param {string} name
    * @param {Draft} draft
-   * @param {boolean} exists
+   * @param {string | null} version What the file held when this page last read or wrote it; null
+   *   if there was no file.
    */
-  constructor(name, draft, exists) {
+  constructor(name, draft, version) {
     super();
     this.name = name;
     this.draft = draft;
-    this.savedText = exists ? draft.text : null;
+    this.version = version;
+    this.savedText = draft.text;
     this.#check();
   }
 
-  get unsaved() {
+  /** Whether the text differs from what this page last read or wrote. */
+  get changed() {
     return this.draft.text !== this.savedText;
   }
 
@@ -97,9 +116,34 @@ export class Document extends EventTarget {
   }
 
   /** @type {(kind: ThingKind) => Keys[]} */
-  things(kind) {
+  #written(kind) {
     const things = this.draft.keys?.[kind];
     return Array.isArray(things) ? things.map(Object) : [];
+  }
+
+  /**
+   * The file's own things of a kind, then those that its Tiled map places.
+   * @type {(kind: ThingKind) => Keys[]}
+   */
+  things(kind) {
+    const imported = this.draft.imported.filter((thing) => thing.kind === kind);
+    return [...this.#written(kind), ...imported.map(({ keys }) => keys)];
+  }
+
+  /** @param {Thing} thing */
+  isImported([kind, id]) {
+    return id >= this.#written(kind).length;
+  }
+
+  /** @type {(cell: Cell) => Thing | null} */
+  thingAt(cell) {
+    for (const kind of KINDS) {
+      const id = this.things(kind).findLastIndex((keys) =>
+        cellsOf(keys).some((at) => same(at, cell)),
+      );
+      if (id >= 0) return [kind, id];
+    }
+    return null;
   }
 
   /** @type {(thing: Thing | null) => Keys | undefined} */
@@ -107,10 +151,9 @@ export class Document extends EventTarget {
     return thing ? this.things(thing[0])[thing[1]] : (this.draft.keys ?? undefined);
   }
 
-  /** @param {Thing | null} thing */
+  /** @param {() => Thing | null} thing Called when the changes before it are done. */
   select(thing) {
-    this.selected = thing;
-    this.dispatchEvent(new Event("change"));
+    this.#run(async () => void (this.selected = thing()));
   }
 
   /**
@@ -118,31 +161,53 @@ export class Document extends EventTarget {
    * @param {() => Edit[]} edits Called when the changes before it are done.
    */
   change(edits) {
-    this.#run(async () =>
-      this.#adopt(await ask("edit", { text: this.draft.text, edits: edits() })),
+    this.#run(() => this.#edit(edits()));
+  }
+
+  /**
+   * Changes the thing that is selected once the changes before it are done, if there is one.
+   * @param {(thing: Thing, keys: Keys) => Edit[]} edits
+   */
+  changeSelected(edits) {
+    this.change(() =>
+      this.selected ? edits(this.selected, this.keysOf(this.selected) ?? {}) : [],
     );
   }
 
-  /** @param {string} text */
+  /**
+   * Takes typed text, whether the program answers or not.
+   * @param {string} text
+   */
   rewrite(text) {
-    this.#run(async () => this.#adopt(await ask("edit", { text })));
+    this.#run(async () => {
+      const blank = { keys: null, rows: null, imported: [], error: null, warnings: [] };
+      /** @type {Draft} */
+      let draft = { ...blank, text, unread: true };
+      try {
+        draft = await this.#ask("edit", { text });
+      } finally {
+        this.#adopt(draft);
+      }
+    });
   }
 
   /**
    * Adds a thing, and selects it.
-   * @type {(kind: ThingKind, keys: Keys) => void}
+   * @param {() => [ThingKind, Keys] | null} what Called when the changes before it are done.
    */
-  add(kind, keys) {
-    this.change(() => {
-      this.selected = [kind, this.things(kind).length];
-      return [{ do: "add", kind }, ...setting(this.selected, keys)];
+  add(what) {
+    this.#run(async () => {
+      const [kind, keys] = what() ?? [];
+      if (!kind || !keys) return;
+      /** @type {Thing} */
+      const thing = [kind, this.#written(kind).length];
+      await this.#edit([{ do: "add", kind }, ...setting(thing, keys)]);
+      this.selected = thing;
     });
   }
 
-  /** @param {Thing} thing */
-  remove(thing) {
-    this.selected = null;
-    this.change(() => [{ do: "remove", thing }]);
+  removeSelected() {
+    this.changeSelected((thing) => [{ do: "remove", thing }]);
   }
 
   undo() {
@@ -156,17 +221,30 @@ export class Document extends EventTarget {
   save() {
     this.#run(async () => {
       const { text } = this.draft;
-      if ((await ask("save", { text })) === "conflict") {
-        if (!confirm(`Another program has changed ${this.name}. Save over it?`)) return;
-        await ask("save", { text, overwrite: true });
+      let answer = await this.#ask("save", { text, base: this.version });
+      while (!answer.saved) {
+        if (!confirm(`${this.name} has changed since this page read it. Save over it?`)) return;
+        answer = await this.#ask("save", { text, base: answer.version });
       }
-      this.savedText = text;
+      [this.savedText, this.version] = [text, answer.version];
     });
   }
 
   /** @param {() => void} started */
   playTest(started) {
-    this.#run(() => ask("play", { text: this.draft.text }).then(started));
+    this.#run(() => this.#ask("play", { text: this.draft.text }).then(started));
+  }
+
+  /** @type {(path: string, body: object) => Promise<any>} */
+  async #ask(path, body) {
+    const answer = await ask(path, body);
+    this.trouble = "";
+    return answer;
+  }
+
+  /** @param {Edit[]} edits */
+  async #edit(edits) {
+    if (edits.length > 0) this.#adopt(await this.#ask("edit", { text: this.draft.text, edits }));
   }
 
   /** @param {Draft} draft */
@@ -175,7 +253,18 @@ export class Document extends EventTarget {
     this.past.push(this.draft);
     if (this.past.length > UNDO_DEPTH) this.past.shift();
     this.future.length = 0;
+    this.#show(draft);
+  }
+
+  /**
+   * Drops the selection if its number may now be another thing's.
+   * @param {Draft} draft
+   */
+  #show(draft) {
+    const count = () => this.selected && this.things(this.selected[0]).length;
+    const before = count();
     this.draft = draft;
+    if (count() !== before) this.selected = null;
   }
 
   /** @type {(from: Draft[], to: Draft[]) => void} */
@@ -184,7 +273,7 @@ export class Document extends EventTarget {
       const draft = from.pop();
       if (!draft) return;
       to.push(this.draft);
-      this.draft = draft;
+      this.#show(draft);
     });
   }
 
@@ -193,10 +282,10 @@ export class Document extends EventTarget {
     this.#pending++;
     document.body.ariaBusy = "true";
     this.#queue = this.#queue.then(async () => {
-      this.trouble = "";
       await work().catch((error) => (this.trouble = error.message));
       document.body.ariaBusy = String(--this.#pending > 0);
-      this.select(this.keysOf(this.selected) ? this.selected : null);
+      if (!this.keysOf(this.selected)) this.selected = null;
+      this.dispatchEvent(new Event("change"));
       this.#check();
     });
   }
@@ -204,7 +293,7 @@ export class Document extends EventTarget {
   /** Checks the latest draft, one request at a time. */
   async #check() {
     const { draft } = this;
-    if (this.#checking || draft.error || draft.check) return;
+    if (this.#checking || draft.error || draft.unread || draft.check) return;
     this.#checking = true;
     await ask("check", { text: draft.text }).then(
       (check) => (draft.check = check),

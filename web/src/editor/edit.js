@@ -3,7 +3,8 @@
 import { element, find, say } from "../shared/dom.js";
 import { Document } from "./draft.js";
 import { MapCanvas } from "./canvas.js";
-import { inspect } from "./inspector.js";
+import { showFindings } from "./findings.js";
+import { inspect, isTyping } from "./inspector.js";
 import { offerTools } from "./tools.js";
 
 /** The pause in typing after which the source is checked. */
@@ -19,42 +20,44 @@ const tester = find("tester", HTMLDialogElement);
 /** The timer that will send what has been typed into the source, or 0. */
 let typing = 0;
 
-function showCheck() {
-  const { error, check } = file.draft;
-  const line = error?.line ? `Line ${error.line}: ` : "";
-  const problem = file.trouble || (error && line + error.cause);
-  say("verdict", problem ? `✕ ${problem}` : "✓ The scenario is valid.");
-  find("verdict").className = problem ? "bad" : "good";
-  // The last findings stay, dimmed, until the new ones come: the panel would jump otherwise.
-  find("panel").dataset.checking = String(!error && !check);
-  if (!error && !check) return;
-  /** @type {(id: string, lines?: string[]) => void} */
-  const list = (id, lines = []) =>
-    find(id).replaceChildren(...lines.map((text) => element("li", {}, text)));
-  list(
-    "warnings",
-    check?.warnings.map(({ message }) => message),
-  );
-  list("public", check?.public);
-  const costs = (check?.costs ?? []).map(({ backend, bootstraps, depth, cmuxes }) =>
-    [backend, bootstraps ?? "too many", depth ?? "", cmuxes ?? ""].map((value) =>
-      element("td", {}, value.toLocaleString()),
-    ),
-  );
-  find("costs").replaceChildren(...costs.map((cells) => element("tr", {}, ...cells)));
-}
+/** @type {import("./findings.js").Guide} */
+const guide = {
+  line(number) {
+    showSource(true);
+    const lines = source.value.split("\n");
+    const start = lines.slice(0, number - 1).reduce((sum, line) => sum + line.length + 1, 0);
+    source.focus();
+    source.setSelectionRange(start, start + (lines[number - 1] ?? "").length);
+    const height = parseFloat(getComputedStyle(source).lineHeight);
+    source.scrollTo(0, number * height - source.clientHeight / 2);
+  },
+  cell(cell) {
+    map.reveal(cell);
+    file.select(() => file.thingAt(cell));
+  },
+};
 
 function show() {
-  const { rows, text, error } = file.draft;
-  document.title = `${file.unsaved ? "• " : ""}${file.name} · Frog editor`;
+  const { rows, text, error, unread, keys } = file.draft;
+  const unsaved = file.changed || file.version === null;
+  document.title = `${unsaved ? "• " : ""}${file.name} · Frog editor`;
   say("title", file.name);
-  say("state", file.unsaved ? "not saved" : "saved");
+  say("state", unsaved ? "not saved" : "saved");
   find("undo", HTMLButtonElement).disabled = file.past.length === 0;
   find("redo", HTMLButtonElement).disabled = file.future.length === 0;
-  find("play", HTMLButtonElement).disabled = Boolean(error);
-  showCheck();
+  find("play", HTMLButtonElement).disabled = Boolean(error || unread);
+  showFindings(file, guide);
   if (file.busy) return;
   if (rows && String(rows) !== String(map.view.rows)) map.view.rows = rows;
+  find("no-map").hidden = Boolean(rows);
+  if (!rows) showSource(true);
+  const left = keys?.map !== undefined && file.past.at(-1)?.keys?.map_file;
+  say(
+    "notice",
+    left
+      ? `The map and its things are now in this file, and ${left} is no longer read. Undo goes back.`
+      : "",
+  );
   if (!typing && source.value !== text) source.value = text;
   map.redraw();
   inspect(file);
@@ -76,7 +79,7 @@ function showSource(shown) {
 
 file.addEventListener("change", show);
 file.addEventListener("checked", () => {
-  showCheck();
+  showFindings(file, guide);
   map.redraw();
 });
 source.onblur = flush;
@@ -87,6 +90,10 @@ source.oninput = () => {
 find("undo").onclick = () => file.undo();
 find("redo").onclick = () => file.redo();
 find("save").onclick = () => file.save();
+find("download").onclick = () => {
+  const href = `data:application/toml;charset=utf-8,${encodeURIComponent(source.value)}`;
+  element("a", { href, download: file.name.split(/[\\/]/).at(-1) }).click();
+};
 find("show-source").onclick = () => showSource(source.hidden);
 find("zoom-in").onclick = () => map.zoomBy(1.4);
 find("zoom-out").onclick = () => map.zoomBy(1 / 1.4);
@@ -101,10 +108,11 @@ find("play").onclick = () =>
 tester.onclose = () => tester.querySelector("iframe")?.remove();
 
 addEventListener("keydown", (event) => {
+  if (tester.open) return;
   const key = event.key.toLowerCase();
   const active = /** @type {HTMLElement} */ (document.activeElement);
   const inField = active.matches("input, textarea");
-  if (key === "delete" && !inField && file.selected) file.remove(file.selected);
+  if (key === "delete" && !inField && !active.matches("select")) file.removeSelected();
   if (!event.ctrlKey && !event.metaKey) return;
   if (key === "s") {
     // Leaving a field commits it.
@@ -117,9 +125,9 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 addEventListener("beforeunload", (event) => {
-  if (typing || (file.unsaved && file.past.length > 0)) event.preventDefault();
+  if (file.changed || file.busy || typing || isTyping()) event.preventDefault();
 });
 
 offerTools(file, map);
-showSource(!file.draft.rows);
+showSource(false);
 show();

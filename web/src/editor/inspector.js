@@ -3,7 +3,6 @@
 import { element, fill, find, say } from "../shared/dom.js";
 import { KINDS, cellsOf, setting } from "./draft.js";
 import { spriteOf } from "./canvas.js";
-import { clamp } from "../shared/grid.js";
 import { icon } from "../shared/shapes.js";
 
 /** @import { Document, Keys, Thing, ThingKind } from "./draft.js" */
@@ -43,7 +42,9 @@ function inputs(file, thing, keys) {
       // A patrol, and nothing else, has a route.
       const route = key === "moves" ? { route: value === "patrol" ? "RL" : null } : {};
       const moves = key === "route" ? { moves: value ? "patrol" : null } : {};
-      file.change(() => setting(thing, { ...moves, [key]: value, ...route }));
+      const changed = { ...moves, [key]: value, ...route };
+      if (thing) file.changeSelected((selected) => setting(selected, changed));
+      else file.change(() => setting(null, changed));
     };
     const written = String(keys[key] ?? "");
     if (Array.isArray(usual)) {
@@ -75,12 +76,13 @@ function sides(file, rows) {
     const value = String([rows[0].length, rows.length][axis]);
     const input = element("input", { id: name, type: "number", min: "2", max: "256", value });
     input.onchange = () => {
-      const side = clamp(Math.round(input.valueAsNumber || 0), 2, 256);
+      const side = input.valueAsNumber;
+      // A slip of the finger must not crop the map.
+      if (!input.value || !input.reportValidity()) return;
       file.change(() => {
         const old = file.draft.rows ?? rows;
-        const [width, length] = [old[0].length, old.length].with(axis, side);
-        const row = (/** @type {number} */ y) => (old[y] ?? "").padEnd(width, ".").slice(0, width);
-        return [{ do: "paint", rows: Array.from({ length }, (_, y) => row(y)) }];
+        const [width, height] = [old[0].length, old.length].with(axis, side);
+        return [{ do: "resize", width, height }];
       });
     };
     return labelled(name, input);
@@ -91,13 +93,19 @@ function sides(file, rows) {
 function actions(file, thing, hidden) {
   /** @type {(text: string, onclick: () => void) => HTMLElement} */
   const button = (text, onclick) => element("button", { onclick }, text);
-  const remove = button("Remove", () => file.remove(thing));
+  const remove = button("Remove", () => file.removeSelected());
   if (thing[0] === "portal") return [remove];
   const [x, y] = [file.draft.rows?.[0].length ?? 0, file.draft.rows?.length ?? 0];
   const at = hidden ? [Math.floor(x / 2), Math.floor(y / 2)] : null;
   return [
-    button(at ? "Put on the board" : "Hide", () => file.change(() => setting(thing, { at }))),
-    button("Hidden copy", () => file.add(thing[0], { ...file.keysOf(thing), at: null })),
+    button(at ? "Put on the board" : "Hide", () =>
+      file.changeSelected((selected) => setting(selected, { at })),
+    ),
+    button("Hidden copy", () =>
+      file.add(
+        () => file.selected && [file.selected[0], { ...file.keysOf(file.selected), at: null }],
+      ),
+    ),
     remove,
   ];
 }
@@ -125,6 +133,9 @@ for (const type of ["change", "focusout"]) {
   });
 }
 
+/** Whether a field holds text that has not been sent yet. */
+export const isTyping = () => document.querySelector("[data-typing]") !== null;
+
 /** @param {Document} file */
 export function inspect(file) {
   const { selected, draft } = file;
@@ -142,7 +153,7 @@ export function inspect(file) {
   fill("things", [things, selected], () =>
     things.map(({ thing, title, sprite, mark }) => {
       const state = { title, ariaLabel: title, ariaPressed: String(`${thing}` === `${selected}`) };
-      const onclick = () => file.select(thing);
+      const onclick = () => file.select(() => thing);
       return element("button", { ...state, onclick }, icon(sprite.shapes), mark);
     }),
   );
@@ -152,6 +163,9 @@ export function inspect(file) {
   if (!keys) return;
   const where = cellsOf(keys).map((cell) => `[${cell.join(", ")}]`);
   say("thing-title", `${selected.join(" ")} · ${where.join(" to ") || "placed in secret"}`);
+  find("imported").hidden = !file.isImported(selected);
   showForm("keys", selected, inputs(file, selected, keys));
-  fill("actions", [selected, !keys.at], () => actions(file, selected, !keys.at));
+  fill("actions", [selected, !keys.at, draft.rows?.[0].length, draft.rows?.length], () =>
+    actions(file, selected, !keys.at),
+  );
 }

@@ -1,13 +1,13 @@
 // The editor's palette, and what each tool does with the pointer.
 
 import { element, find, say } from "../shared/dom.js";
-import { KINDS, cellsOf, setting } from "./draft.js";
+import { cellsOf, setting } from "./draft.js";
 import { spriteOf } from "./canvas.js";
 import { TERRAINS, flood, heading, same, step, terrainAt } from "../shared/grid.js";
 import { icon } from "../shared/shapes.js";
 import { tile } from "../shared/tiles.js";
 
-/** @import { Document, Keys, Thing, ThingKind } from "./draft.js" */
+/** @import { Document, Keys, ThingKind } from "./draft.js" */
 /** @import { MapCanvas } from "./canvas.js" */
 /** @import { Shape } from "../shared/shapes.js" */
 /** @import { Cell } from "../shared/types.js" */
@@ -21,6 +21,9 @@ import { tile } from "../shared/tiles.js";
  * @property {(cells: Cell[]) => void} [during]
  * @property {(cells: Cell[]) => void} after
  */
+
+/** A second click on a cell within this time is half of a double click, and does nothing. */
+const DOUBLE_CLICK_MS = 500;
 
 /** @type {(path: string) => Shape[]} */
 const glyph = (path) => [[path, null, "#eef5ea", 2.2]];
@@ -60,15 +63,16 @@ const BRUSHES = {
   },
 };
 
-/** @type {(file: Document, cell: Cell) => Thing | null} */
-function thingAt(file, cell) {
-  for (const kind of KINDS) {
-    const id = file
-      .things(kind)
-      .findLastIndex((keys) => cellsOf(keys).some((at) => same(at, cell)));
-    if (id >= 0) return [kind, id];
+/**
+ * A way that ends where it began, because a route repeats. It goes back over its own cells.
+ * @type {(cells: Cell[]) => Cell[]}
+ */
+function closed(cells) {
+  const back = [cells[cells.length - 1]];
+  for (let at; (at = cells.findIndex((cell) => same(cell, back[back.length - 1]))) > 0;) {
+    back.push(cells[at - 1]);
   }
-  return null;
+  return [...cells, ...back.slice(1)];
 }
 
 /** @type {(file: Document, map: MapCanvas) => Tool[]} */
@@ -84,19 +88,17 @@ function toolsFor(file, map) {
     during: sketch,
     after(cells) {
       const [from, to] = sketch(cells);
-      const thing = thingAt(file, from);
-      const keys = thing && file.keysOf(thing);
-      file.select(thing);
-      if (!keys || same(from, to)) return;
-      const ends = cellsOf(keys).map((end) => (same(end, from) ? to : end));
-      file.change(() => setting(thing, thing[0] === "portal" ? { ends } : { at: to }));
+      file.select(() => file.thingAt(from));
+      if (same(from, to)) return;
+      file.changeSelected((thing, keys) => {
+        const ends = cellsOf(keys).map((end) => (same(end, from) ? to : end));
+        return setting(thing, thing[0] === "portal" ? { ends } : { at: to });
+      });
     },
   };
   /** @type {Tool[]} */
   const terrains = Object.entries(TERRAINS).map(([symbol, { name, about }]) => {
-    /** @type {(cells: Cell[], rows?: string[]) => string[]} */
-    const stroke = (cells, rows = file.draft.rows ?? view.rows) =>
-      painted(rows, BRUSHES[find("brush", HTMLSelectElement).value](cells, rows), symbol);
+    const brush = () => BRUSHES[find("brush", HTMLSelectElement).value];
     let before = view.rows;
     return {
       name,
@@ -104,9 +106,12 @@ function toolsFor(file, map) {
       hint: `${about} Drag to paint.`,
       during(cells) {
         if (cells.length === 1) before = view.rows;
-        view.rows = stroke(cells, before);
+        view.rows = painted(before, brush()(cells, before), symbol);
       },
-      after: (cells) => file.change(() => [{ do: "paint", rows: stroke(cells) }]),
+      after(gesture) {
+        const cells = brush()(gesture, before);
+        file.change(() => [{ do: "paint", cells, terrain: name }]);
+      },
     };
   });
   /** @type {Tool[]} */
@@ -114,7 +119,7 @@ function toolsFor(file, map) {
     name: kind[0].toUpperCase() + kind.slice(1),
     picture: spriteOf(kind, keys, 0).shapes,
     hint: `Click a cell to place a new ${kind}.`,
-    after: (cells) => file.add(kind, { at: cells.at(-1), ...keys }),
+    after: (cells) => file.add(() => [kind, { at: cells.at(-1), ...keys }]),
   }));
   /** @type {Tool} */
   const portal = {
@@ -122,21 +127,26 @@ function toolsFor(file, map) {
     picture: spriteOf("portal", {}, 0).shapes,
     hint: "Drag from one end to the other.",
     during: sketch,
-    after: (cells) => cells.length > 1 && file.add("portal", { ends: sketch(cells) }),
+    after(cells) {
+      const ends = sketch(cells);
+      if (!same(ends[0], ends[1])) file.add(() => ["portal", { ends }]);
+    },
   };
   /** @type {Tool} */
   const route = {
     name: "Route",
     picture: glyph("M7 25V9h16v12m-4 -4l4 5l4 -5"),
-    hint: "Drag from a monster along the cells that it patrols.",
+    hint: "Drag from a monster along the cells that it patrols. The way back is added.",
     during: (cells) => (map.sketch = cells),
-    after(cells) {
-      const thing = thingAt(file, cells[0]);
-      if (thing?.[0] !== "monster" || cells.length < 2) return;
+    after(gesture) {
+      if (gesture.length < 2) return;
+      const cells = closed(gesture);
       const steps = cells.slice(1).map(([x, y], i) => heading(x - cells[i][0], y - cells[i][1]));
       const route = steps.map((direction) => direction[0].toUpperCase()).join("");
-      file.select(thing);
-      file.change(() => setting(thing, { moves: "patrol", route }));
+      file.select(() => file.thingAt(cells[0]));
+      file.changeSelected((thing) =>
+        thing[0] === "monster" ? setting(thing, { moves: "patrol", route }) : [],
+      );
     },
   };
   /** @type {Tool} */
@@ -145,8 +155,8 @@ function toolsFor(file, map) {
     picture: glyph("M9 9l14 14M23 9L9 23"),
     hint: "Click a thing to remove it.",
     after([cell]) {
-      const thing = thingAt(file, cell);
-      if (thing) file.remove(thing);
+      file.select(() => file.thingAt(cell));
+      file.removeSelected();
     },
   };
   return [select, ...terrains, ...things, portal, route, erase];
@@ -162,6 +172,7 @@ export function offerTools(file, map) {
   let tool = tools[0];
   /** @type {Cell[]} */
   let gesture = [];
+  let lastClick = { tool, cell: "", time: -Infinity };
   const buttons = tools.map((choice) => {
     const onclick = () => {
       tool = choice;
@@ -177,9 +188,11 @@ export function offerTools(file, map) {
   view.canvas.onpointerdown = (event) => {
     const cell = view.cellAt(event);
     view.canvas.setPointerCapture(event.pointerId);
-    if (event.button !== 0 || !terrainAt(view.rows, cell)) return;
+    // Leaving a field commits it, before the selection changes.
+    /** @type {HTMLElement} */ (document.activeElement).blur();
+    if (event.button !== 0 || !file.draft.rows || !terrainAt(view.rows, cell)) return;
     // Dragging bare ground with the arrow pans, which is how a finger does it.
-    if (tool === tools[0] && !thingAt(file, cell)) return file.select(null);
+    if (tool === tools[0] && !file.thingAt(cell)) return file.select(() => null);
     gesture = [cell];
     tool.during?.(gesture);
     map.redraw();
@@ -198,9 +211,21 @@ export function offerTools(file, map) {
     }
     tool.during?.(gesture);
   };
-  view.canvas.onpointerup = view.canvas.onpointercancel = () => {
-    if (gesture.length > 0) tool.after(gesture);
+  const finish = () => {
     [gesture, map.sketch] = [[], []];
     map.redraw();
+  };
+  view.canvas.onpointerup = ({ timeStamp: time }) => {
+    if (gesture.length === 0) return;
+    const cell = String(gesture);
+    const again = tool === lastClick.tool && cell === lastClick.cell;
+    // Painting twice does no harm, and its preview must be settled.
+    if (tool.during || !again || time - lastClick.time > DOUBLE_CLICK_MS) tool.after(gesture);
+    lastClick = { tool, cell, time };
+    finish();
+  };
+  view.canvas.onpointercancel = () => {
+    view.rows = file.draft.rows ?? view.rows;
+    finish();
   };
 }
