@@ -71,6 +71,7 @@ fn grids_and_moving_ai_maps_load() {
     assert_refused("height 2\nwidth 2\nmap\n..\n.#", 5, "'#' at [1, 1]");
     assert_refused("height 2\n..\n..", 2, "not a header line");
     assert_refused(&"..\n".repeat(257), 1, "2x257");
+    assert_refused("", 1, "empty");
     assert_refused("##\n##", 1, "no free cell");
     let missing = load(&[scenario]).unwrap_err();
     assert!(missing.line == Some(1) && missing.cause.contains("a.map"), "{missing}");

@@ -39,13 +39,14 @@ impl Home {
     }
 
     pub fn draft(&self, text: String) -> Draft {
-        let (rows, imported, outcome) = match self.map(&text) {
-            Ok(contents) => (Some(contents.map.rows()), contents.objects, self.load(&text)),
-            Err(error) => (None, Vec::new(), self.load(&text).and(Err(error))),
+        let (rows, imported, of_map) = match self.map(&text) {
+            Ok(map) => (Some(map.map.rows()), map.objects, map.warnings),
+            Err(_) => Default::default(),
         };
-        let (warnings, error) = match outcome {
+        // The map's warnings stay beside an error, which they may explain.
+        let (warnings, error) = match self.load(&text) {
             Ok(loaded) => (loaded.warnings, None),
-            Err(error) => (Vec::new(), Some(error)),
+            Err(error) => (of_map, Some(error)),
         };
         Draft { keys: text.parse().ok(), rows, imported, error, warnings, text }
     }

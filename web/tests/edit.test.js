@@ -204,17 +204,13 @@ test("a Tiled map's faults name that file, and its things can be moved", async (
   const map = `<map orientation="orthogonal" width="6" height="4" tilewidth="8" tileheight="8">
     <objectgroup><object type="water" x="16" y="8" width="16" height="8"/><object type="watr"/>
     <object type="item" name="Fly" x="20" y="12"/></objectgroup></map>`;
-  const { page, press, use, source } = await editor(t, 'map_file = "m.tmx"\n[[frog]]\n', map);
+  const { page, use, source } = await editor(t, 'map_file = "m.tmx"\n[[frog]]\n', map);
   await shows(page, "#verdict", "✕ m.tmx, line 3: item 0 at [2, 1] cannot be on water");
-  await press("Show cell");
+  await shows(page, "#warnings", "m.tmx, line 2: `watr` is ignored");
+  await page.locator("#verdict button").click();
   await page.locator("#imported").waitFor();
   assert.equal(await page.locator("#thing-name").inputValue(), "Fly");
   await use("Select", [2, 1], [2, 2]);
   await shows(page, "#notice", "m.tmx is no longer read");
   assert.match(await source(), /\n\.\.~~\.\.\n[^]*at = \[2, 2\]\nname = "Fly"/);
-
-  await press("Undo");
-  await press("Source");
-  await page.locator("#source").fill('map_file = "m.tmx"\ntiles.ice = ["water"]\n[[frog]]\n');
-  await shows(page, "#warnings", "m.tmx, line 2: `watr` is ignored");
 });

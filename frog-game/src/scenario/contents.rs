@@ -14,7 +14,8 @@ pub struct MapContents {
     pub map: Map,
     /// The things that a Tiled map places.
     pub objects: Vec<MapObject>,
-    pub(super) warnings: Vec<FileError>,
+    /// What the map holds that is allowed but probably not meant.
+    pub warnings: Vec<FileError>,
 }
 
 /// A frog, monster or item that a Tiled map places.

@@ -109,6 +109,9 @@ fn rows<'a>(
         }
         (width, height) = (length, height + 1);
     }
+    if height == 0 {
+        return Err(start.error("the map is empty; write its rows, one on each line"));
+    }
     let size = board_size(width as u64, height as u64).map_err(|cause| start.error(cause))?;
     Ok(Map::from_fn(size, |x, y| cells[usize::from(y) * width + usize::from(x)]))
 }

@@ -11,7 +11,7 @@ import { element, fill, find } from "../shared/dom.js";
 const link = (text, onclick) => element("button", { className: "link", onclick }, text);
 
 /** @type {(at: Cell | null, guide: Guide) => (Node | string)[]} */
-const toCell = (at, guide) => (at ? [" ", link("Show cell", () => guide.cell(at))] : []);
+const toCell = (at, guide) => (at ? [" · ", link("Show cell", () => guide.cell(at))] : []);
 
 /** @type {(fault: Fault, name: string, guide: Guide) => (Node | string)[]} */
 function describe({ file, line, at, cause }, name, guide) {
