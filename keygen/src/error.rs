@@ -39,6 +39,10 @@ pub enum Error {
         /// The length that it has.
         found: usize,
     },
+    /// The host's sum of the key's rows does not match the players' fingerprints. Either the host
+    /// added wrongly or a player lied about its own rows; the players' seeds show which.
+    #[error("the host's sum of the key does not match what the players say that they sent")]
+    FalseSum,
     /// An input does not fit its width.
     #[error("the input {value} does not fit in {width} bits")]
     TooWide {
@@ -79,6 +83,6 @@ pub enum Fault {
     #[error("fails the consistency check on its oblivious transfers")]
     InconsistentTransfers,
     /// It is not what the player committed to.
-    #[error("breaks its commitment to the joint seed")]
+    #[error("is not what the player had committed to")]
     BrokenCommitment,
 }

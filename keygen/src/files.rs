@@ -1,7 +1,9 @@
 //! Key files: the public key, and one file for each player's share.
 //!
 //! A file is eight bytes that name its kind, a version in four, the BLAKE3 hash of the rest,
-//! and the rest in the [`codec`].
+//! and the rest in the [`codec`]. Format 1 is that of release 0.1.0, whose small key is binary.
+//! Format 2 has the same fields, and can also hold a block key; the lengths of the public key's
+//! rows tell its parameter set.
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Write};
@@ -15,8 +17,10 @@ use zeroize::Zeroizing;
 
 use crate::{Circle, Error, Seed, Share};
 
-const VERSION: u32 = 1;
-const PUBLIC: Kind = Kind { magic: *b"frog-pub", name: "public key", limit: 64 << 20 };
+/// The format that is written. Every earlier one is read too.
+const VERSION: u32 = 2;
+/// The largest public key, that of eight players, has 76 MB.
+const PUBLIC: Kind = Kind { magic: *b"frog-pub", name: "public key", limit: 96 << 20 };
 const SHARE: Kind = Kind { magic: *b"frog-key", name: "key share", limit: 64 << 10 };
 
 struct Kind {
@@ -169,10 +173,11 @@ fn parse<T: DeserializeOwned>(bytes: &[u8], kind: &Kind) -> Result<T, String> {
         bytes.strip_prefix(&kind.magic).ok_or_else(|| format!("it is not a Frog {}", kind.name))?;
     let (version, rest) = rest.split_first_chunk().ok_or_else(damaged)?;
     match u32::from_le_bytes(*version) {
-        VERSION => {}
+        1..=VERSION => {}
         other => {
             return Err(format!(
-                "it has format version {other}, and this program reads version {VERSION}"
+                "it has format version {other}, and this program reads versions 1 to {VERSION}; \
+                 use the release of Frog that wrote it"
             ));
         }
     }

@@ -41,7 +41,7 @@ mod tasks;
 mod tests;
 mod transfer;
 
-pub use ceremony::add_summands;
+pub use ceremony::{add_summands, small_key};
 pub use circle::Circle;
 pub use error::{Error, Fault};
 pub use files::{KeyFileError, KeySet};

@@ -53,15 +53,6 @@ impl<'a> Inbox<'a> {
     pub fn all(&self, expected: impl Fn(usize) -> usize) -> Result<Vec<&'a [u8]>, Error> {
         (0..self.members()).map(|rank| self.bytes(rank, expected(rank))).collect()
     }
-
-    /// The `count` words from the member of this rank.
-    pub fn words<T: Pod>(
-        &self,
-        rank: usize,
-        count: usize,
-    ) -> Result<impl Iterator<Item = T> + use<'a, T>, Error> {
-        Ok(words(self.bytes(rank, count * size_of::<T>())?))
-    }
 }
 
 // Words are sent as they lie in memory.

@@ -27,7 +27,7 @@ pub(crate) enum Round {
 /// What the players are busy with.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Activity {
-    /// Drawing the joint seed and making the key; this share of the rounds is done.
+    /// Drawing the joint seed and making the key; this share of the bytes has been sent.
     Setup(f32),
     /// Making rounding tables for an opening, or taking over a share.
     Upkeep,

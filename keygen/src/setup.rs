@@ -10,6 +10,7 @@ use crate::transfer::Link;
 use crate::{Error, Seed, Share};
 
 const EARLIER: &str = "an earlier round made this";
+const PLANNED: &str = "a ceremony is planned only with its parameters";
 
 /// The rounds, in their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,9 +48,14 @@ impl Setup {
         self.rounds.get(self.ended + ahead).copied()
     }
 
-    /// The share of the rounds that has ended.
+    /// The share of the bytes that has been sent. The small rounds count as one byte each.
     pub fn progress(&self) -> f32 {
-        self.ended as f32 / self.rounds.len() as f32
+        let bytes = |round: &Round| match (round, self.params) {
+            (Round::Ceremony(round), Some(params)) => round.upload_len(params).max(1),
+            _ => 1,
+        };
+        let total = |rounds: &[Round]| rounds.iter().map(bytes).sum::<usize>() as f32;
+        total(&self.rounds[..self.ended]) / total(&self.rounds)
     }
 
     fn sums(&self) -> &Sums {
@@ -59,14 +65,14 @@ impl Setup {
     pub fn public_len(&self) -> usize {
         match self.round(0) {
             Some(Round::Commit | Round::Reveal) => greeting::PUBLIC_BYTES,
-            Some(Round::Ceremony(round)) => self.sums().public_len(round),
+            Some(Round::Ceremony(round)) => round.public_len(self.params.expect(PLANNED)),
             Some(Round::Quorum) | None => 0,
         }
     }
 
     pub fn summand_len(&self) -> usize {
         match self.round(0) {
-            Some(Round::Ceremony(round)) => self.sums().summand_len(round),
+            Some(Round::Ceremony(round)) => round.summand_len(self.params.expect(PLANNED)),
             _ => 0,
         }
     }
@@ -77,8 +83,7 @@ impl Setup {
             Some(Round::Commit) => self.commitments = Some(Commitments::read(publics)?),
             Some(Round::Reveal) => {
                 let joint = self.commitments.as_ref().expect(EARLIER).joint_seed(publics)?;
-                let mask_seed = blake3::derive_key("frog key masks", &joint);
-                self.sums = self.params.map(|params| Sums::new(params, mask_seed));
+                self.sums = self.params.map(|params| Sums::new(params, joint));
                 self.joint_seed = Some(joint);
             }
             Some(Round::Ceremony(round)) => {
@@ -136,7 +141,7 @@ impl Founder {
     /// The summand of the round after the open one, if it is known already.
     pub fn next_summand(&self, setup: &Setup) -> Option<Vec<u8>> {
         let Round::Ceremony(next) = setup.round(1)? else { return None };
-        self.ceremony.as_ref()?.early_summand(next, setup.sums())
+        self.ceremony.as_ref()?.summand(next)
     }
 
     pub fn receive(&mut self, round: Round, seed: &Seed, privates: &Inbox) -> Result<Yield, Error> {

@@ -38,8 +38,10 @@ fn key_files_are_private_never_overwritten_and_refused_when_fuzzed() {
         fs::copy(source, file("player-0.key")).unwrap();
         assert!(refusal().contains(cause), "{}", refusal());
     }
-    fs::write(file("player-0.key"), [&share[..8], &[2], &share[9..]].concat()).unwrap();
-    assert!(refusal().contains("version 2"));
+    fs::write(file("player-0.key"), [&share[..8], &[3], &share[9..]].concat()).unwrap();
+    assert!(refusal().contains("version 3"));
+    fs::write(file("player-0.key"), [&share[..8], &[1], &share[9..]].concat()).unwrap();
+    assert!(KeySet::load(folder.path()).is_ok(), "format 1 has the same fields");
     fs::write(file("player-0.key"), &share).unwrap();
 
     for (_, ref mut rng) in cases(20) {
@@ -58,7 +60,8 @@ fn key_files_are_private_never_overwritten_and_refused_when_fuzzed() {
     }
 }
 
-/// Runs a ceremony of two up to `round`, where `spoil` changes what player 1 sends to player 0.
+/// Runs a ceremony of two up to `round`, one of the nine without a sum, where `spoil` changes what
+/// player 1 sends to player 0.
 fn spoilt_ceremony(round: usize, spoil: impl FnOnce(&mut Post)) -> Result<(), Error> {
     let mut parties = [0, 1].map(|seat| {
         Party::for_ceremony(seat, SeatSet::first(2), None, Seed::from_bytes([seat as u8; 32]))
@@ -88,15 +91,24 @@ fn a_fuzzed_ceremony_message_is_blamed_on_its_sender() {
         fault(spoilt_ceremony(0, |post| post.private[0][8..].fill(0xff))),
         Fault::BadTransfer
     );
-    assert_eq!(fault(spoilt_ceremony(3, |post| post.private[0].clear())), Fault::Missing);
+    assert_eq!(fault(spoilt_ceremony(4, |post| post.private[0].clear())), Fault::Missing);
+    assert_eq!(
+        fault(spoilt_ceremony(2, |post| post.private[0]
+            .iter_mut()
+            .skip(8)
+            .for_each(|byte| *byte ^= 1))),
+        Fault::InconsistentTransfers
+    );
+    let unasked = spoilt_ceremony(8, |post| post.private[0].extend(&post.public[..9]));
+    assert_eq!(fault(unasked), Fault::WrongSize { expected: 0, found: 1 });
     assert!(matches!(
         fault(spoilt_ceremony(5, |post| post.public.push(0))),
         Fault::WrongSize { .. }
     ));
-    assert_eq!(fault(spoilt_ceremony(14, |post| post.public[0] -= 1)), Fault::WrongRound);
+    assert_eq!(fault(spoilt_ceremony(8, |post| post.public[0] -= 1)), Fault::WrongRound);
 
     for (_, ref mut rng) in cases(10) {
-        let round = rng.random_range(0..15).min(rng.random_range(0..15));
+        let round = rng.random_range(0..9);
         let result = spoilt_ceremony(round, |post| {
             mutate(if rng.random() { &mut post.public } else { &mut post.private[0] }, rng)
         });

@@ -35,13 +35,9 @@ impl Params {
     /// For a block key, each player rounds the bodies of its rotation rows to this many bits.
     pub const ROTATION_BODY_BITS: u32 = 48;
 
-    /// The set for a new key of this many players.
+    /// The set for a new key of this many players. Its small key is in blocks of three, and it
+    /// fails at most once in 2^128.
     pub fn for_players(players: usize) -> Option<Self> {
-        Self::for_binary_key(players)
-    }
-
-    /// The set whose small key is in blocks of three. It fails at most once in 2^128.
-    pub fn for_block_key(players: usize) -> Option<Self> {
         let (small_dimension, rotation, selector, key_switch) = match players {
             1..=2 => (744, gadget(15, 2), gadget(5, 3), gadget(2, 5)),
             3..=6 => (744, gadget(15, 2), gadget(4, 4), gadget(2, 6)),
@@ -66,7 +62,7 @@ impl Params {
 
     /// Every set that a key of this many players may have. Their rotation keys differ in size.
     pub(super) fn known(players: usize) -> impl Iterator<Item = Self> {
-        Self::for_block_key(players).into_iter().chain(Self::for_binary_key(players))
+        Self::for_players(players).into_iter().chain(Self::for_binary_key(players))
     }
 
     /// How many players hold the key.
@@ -144,7 +140,7 @@ mod tests {
 
     #[test]
     fn block_keys_of_744_have_the_noise_at_which_they_were_estimated() {
-        let deviation = Params::for_block_key(4).unwrap().small_variance().sqrt().log2();
+        let deviation = Params::for_players(4).unwrap().small_variance().sqrt().log2();
         assert!((deviation + 14.87).abs() < 0.005, "2^{deviation}");
     }
 }

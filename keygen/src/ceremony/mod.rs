@@ -1,194 +1,141 @@
-//! The key ceremony. The whole key never exists anywhere.
+//! Distributed key generation, as `docs/protocol/ceremony.md` specifies it. No secret key ever
+//! exists in one place.
 //!
-//! The ring key `S` is the sum of the players' shares, and the small key `z` is the XOR of their
-//! bits. The players first get additive shares of `z` and `z * S` (`product`). Every row of the
-//! public key is then a common mask and a sum to which each adds `mask * share + fresh noise +
-//! gadget * share of the message` (`rows`).
+//! The ring key `S` is the sum of the players' shares, and each block of the small key `z` comes
+//! from the XOR of their bits. The players first get additive shares of `z` and `z * S`
+//! (`sharing`). Every row of the public key is then a common mask and a sum of one term from each
+//! player (`rows`). The host adds up the large rows, and the players check its work (`sum`).
 
+mod gaussian;
 mod product;
+mod public;
+mod ring_key;
+mod round;
 mod rows;
+mod sharing;
+mod small_key;
+mod sum;
 #[cfg(test)]
 mod tests;
 
-use fhe_core::cmux::{N, Params, PublicKey, TRACE_STEPS};
+use std::sync::OnceLock;
 
-use self::product::Products;
-use self::rows::Contributor;
-use crate::mail::{Inbox, Outbox};
+use fhe_core::cmux::Params;
+use zeroize::Zeroizing;
+
+pub use self::public::Sums;
+use self::ring_key::RingShare;
+pub use self::round::Round;
+use self::rows::Terms;
+use self::sharing::Sharing;
+pub use self::sum::add_summands;
+use crate::mail::{Inbox, Outbox, Peers};
 use crate::transfer::Link;
-use crate::{Error, Seed, Share};
+use crate::{Error, SeatSet, Seed, Share};
 
-/// The rotation key is sent in this many rounds, so that no message is over 6 MB.
-const CHUNKS: usize = 8;
-/// The words of the three rows that encrypt one polynomial for the trace or the scheme switch.
-const TRIPLE: usize = Params::TRACE.levels * N;
-
-/// The sum of a round's summands.
-pub fn add_summands(parts: &[&[u8]]) -> Result<Vec<u8>, Error> {
-    let empty = parts.iter().all(|part| part.is_empty());
-    empty.then(Vec::new).ok_or(Error::Misuse("no round has summands"))
+/// The small key `z` that `members` made from these seeds, in the order of their seats. Whoever
+/// knows it can read the whole match, so only the audit can call this.
+pub fn small_key(members: SeatSet, seeds: &[Seed]) -> Result<Zeroizing<Vec<bool>>, Error> {
+    let params = Params::for_players(members.len()).filter(|_| seeds.len() == members.len());
+    Ok(small_key::joint_key(params.ok_or(Error::Seats)?, seeds))
 }
 
-/// The rounds, in their order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Round {
-    /// Each player starts a transfer with each other for each of its bits.
-    Choose,
-    /// The others help this player to fold its bits into the shares.
-    Product(usize),
-    /// A chunk of the rotation key.
-    Rotation(usize),
-    /// The trace key, the key switch, and the first half of the rows for `S^2`.
-    SmallRows,
-    /// Their second half.
-    Square,
-}
-
-impl Round {
-    pub fn all(params: Params) -> impl Iterator<Item = Self> {
-        let (products, chunks) =
-            ((0..params.players()).map(Self::Product), (0..CHUNKS).map(Self::Rotation));
-        [Self::Choose]
-            .into_iter()
-            .chain(products)
-            .chain(chunks)
-            .chain([Self::SmallRows, Self::Square])
-    }
-}
-
-/// The bits of the small key whose rows are in a chunk.
-fn chunk_bits(params: Params, chunk: usize) -> std::ops::Range<usize> {
-    chunk * params.small_dimension() / CHUNKS..(chunk + 1) * params.small_dimension() / CHUNKS
-}
-
-/// The public side of the ceremony: the sums of the rows so far.
-pub struct Sums {
+/// One player's side of the ceremony. All that it sends follows from its seed and what it got.
+pub struct Ceremony {
     params: Params,
-    key: PublicKey,
-    /// The sums of `gadget * S - mask * u` and of `mask * S`, each with noise, for a throw-away `u`.
-    square_halves: [Vec<u64>; 2],
+    rank: usize,
+    seed: Seed,
+    stage: Stage,
 }
 
-impl Sums {
-    pub fn new(params: Params, seed: [u8; 32]) -> Self {
-        Self {
-            params,
-            key: PublicKey { players: params.players(), seed, ..PublicKey::default() },
-            square_halves: Default::default(),
+enum Stage {
+    /// Steps 1 to 4.
+    Sharing(Sharing),
+    /// Steps 5 to 10.
+    Contributing(Contribution),
+}
+
+/// A player's terms, and those of them that it has made so far.
+struct Contribution {
+    terms: Terms,
+    /// What it commits to in step 5, and shows in step 6.
+    small_rows: Vec<u8>,
+    /// Its summands, each made when it is first asked for and kept for the fingerprint.
+    summands: Vec<OnceLock<Vec<u8>>>,
+}
+
+impl Ceremony {
+    /// The `links` must serve nothing else, so that no later leak unmasks steps 2 and 3.
+    pub fn new(params: Params, rank: usize, seed: &Seed, links: Peers<Link>) -> Self {
+        let stage = Stage::Sharing(Sharing::new(params, rank, seed, links));
+        Self { params, rank, seed: seed.clone(), stage }
+    }
+
+    /// Writes this player's messages of `round`.
+    pub fn post(&mut self, round: Round, sums: &Sums, out: &mut Outbox) {
+        let nonce = |purpose| *self.seed.derive(purpose, 0).expose_secret();
+        match (&mut self.stage, round) {
+            (Stage::Sharing(sharing), Round::Request) => {
+                out.announce(&sums.commit(self.rank, &nonce("mask nonce")));
+                sharing.send(round, out);
+            }
+            (Stage::Sharing(sharing), Round::Fold(_) | Round::Multiply(_)) => {
+                sharing.send(round, out);
+            }
+            (Stage::Sharing(_), Round::Masks) => out.announce(&nonce("mask nonce")),
+            (Stage::Sharing(sharing), Round::CommitSmallRows) => {
+                let products = sharing.take_products();
+                let terms =
+                    Terms::new(self.params, self.rank, &self.seed, sums.mask_seed(), products);
+                let (halves, key_switch) = (terms.square_halves(), terms.key_switch());
+                let small_rows =
+                    [bytemuck::cast_slice::<_, u8>(&halves), bytemuck::cast_slice(&key_switch)]
+                        .concat();
+                out.announce(&sums.commit(self.rank, &small_rows));
+                let summands = vec![OnceLock::new(); round::slices(self.params)];
+                self.stage = Stage::Contributing(Contribution { terms, small_rows, summands });
+            }
+            (Stage::Contributing(own), Round::RevealSmallRows) => out.announce(&own.small_rows),
+            (Stage::Contributing(own), Round::Square) => {
+                out.announce(&own.terms.square(sums.halves()))
+            }
+            (Stage::Contributing(_), Round::LargeRows(_)) => {
+                out.post.summand = self.summand(round).expect("the round has one");
+            }
+            (Stage::Contributing(_), Round::Challenge) => out.announce(&nonce("challenge nonce")),
+            (Stage::Contributing(own), Round::Fingerprint) => {
+                let summands: Vec<_> =
+                    own.summands.drain(..).filter_map(OnceLock::into_inner).collect();
+                out.announce(&sum::fingerprint(sums.challenge(), &summands));
+            }
+            _ => unreachable!("the rounds come in the order of `Round::all`"),
         }
     }
 
-    pub fn public_len(&self, round: Round) -> usize {
-        size_of::<u64>()
-            * match round {
-                Round::Choose | Round::Product(_) => 0,
-                Round::Rotation(chunk) => {
-                    chunk_bits(self.params, chunk).len() * 2 * self.params.rotation().levels * N
-                }
-                Round::SmallRows => {
-                    (TRACE_STEPS + 2) * TRIPLE + N * self.params.key_switch().levels
-                }
-                Round::Square => TRIPLE,
-            }
+    /// This player's summand in the present round or the next, if that has one. Summands depend on
+    /// nothing after step 4, so each can be sent a round early.
+    pub fn summand(&self, round: Round) -> Option<Vec<u8>> {
+        let (Stage::Contributing(own), Round::LargeRows(slice)) = (&self.stage, round) else {
+            return None;
+        };
+        let make = || own.terms.large(round.large_rows(self.params));
+        Some(own.summands[slice].get_or_init(make).clone())
     }
 
-    pub fn summand_len(&self, _: Round) -> usize {
-        0
-    }
-
-    /// The sum of everybody's `count` words.
-    fn add(&self, publics: &Inbox, count: usize) -> Result<Vec<u64>, Error> {
-        let mut sum = vec![0u64; count];
-        for seat in 0..self.params.players() {
-            sum.iter_mut()
-                .zip(publics.words(seat, count)?)
-                .for_each(|(sum, word)| *sum = sum.wrapping_add(word));
-        }
-        Ok(sum)
-    }
-
-    pub fn receive(&mut self, round: Round, publics: &Inbox, _sum: &[u8]) -> Result<(), Error> {
-        match round {
-            Round::Choose | Round::Product(_) => drop(self.add(publics, 0)?),
-            Round::Rotation(chunk) => {
-                let rows = self.add(
-                    publics,
-                    chunk_bits(self.params, chunk).len() * 2 * self.params.rotation().levels * N,
-                )?;
-                self.key.rotation.extend(rows);
-            }
-            Round::SmallRows => {
-                let mut rows = self
-                    .add(publics, (TRACE_STEPS + 2) * TRIPLE + N * self.params.key_switch().levels)?
-                    .into_iter();
-                self.key.trace = rows.by_ref().take(TRACE_STEPS * TRIPLE).collect();
-                self.square_halves = [(); 2].map(|()| rows.by_ref().take(TRIPLE).collect());
-                self.key.key_switch = rows.map(|body| body as u32).collect();
-            }
-            Round::Square => {
-                self.key.square = [
-                    self.square_halves[1].iter().map(|word| word.wrapping_neg()).collect(),
-                    self.add(publics, TRIPLE)?,
-                ]
-            }
+    /// Reads the messages of `round` that are for this player alone.
+    pub fn receive(&mut self, round: Round, privates: &Inbox) -> Result<(), Error> {
+        let messages = privates.all(|peer| round.private_len(self.params, peer, self.rank))?;
+        let Stage::Sharing(sharing) = &mut self.stage else { return Ok(()) };
+        for (peer, message) in messages.into_iter().enumerate().filter(|(_, part)| !part.is_empty())
+        {
+            let result = sharing.receive(round, peer, message, privates.round);
+            result.map_err(|fault| privates.blame(peer, fault))?;
         }
         Ok(())
     }
 
-    pub fn finish(self) -> PublicKey {
-        self.key
-    }
-}
-
-/// One player's side of the ceremony.
-pub struct Ceremony {
-    contributor: Contributor,
-    products: Products,
-    links: Vec<Option<Link>>,
-}
-
-impl Ceremony {
-    pub fn new(params: Params, seat: usize, seed: &Seed, links: Vec<Option<Link>>) -> Self {
-        let contributor = Contributor::new(params, seat, seed);
-        Self {
-            products: Products::new(params, seat, seed, &contributor.share()),
-            contributor,
-            links,
-        }
-    }
-
-    pub fn early_summand(&self, _: Round, _: &Sums) -> Option<Vec<u8>> {
-        None
-    }
-
-    pub fn post(&mut self, round: Round, sums: &Sums, out: &mut Outbox) {
-        let (contributor, mask_seed) = (&self.contributor, &sums.key.seed);
-        match round {
-            Round::Choose => self.products.choose(&self.links, out),
-            Round::Product(chooser) => self.products.help(chooser, out),
-            Round::Rotation(chunk) => out.announce(&contributor.rotation(
-                mask_seed,
-                chunk_bits(sums.params, chunk),
-                &self.products,
-            )),
-            Round::SmallRows => {
-                out.announce(&contributor.trace(mask_seed));
-                out.announce(&contributor.square_halves(mask_seed));
-                out.announce(&contributor.key_switch(mask_seed, &self.products));
-            }
-            Round::Square => out.announce(&contributor.square(&sums.square_halves)),
-        }
-    }
-
-    pub fn receive(&mut self, round: Round, privates: &Inbox) -> Result<(), Error> {
-        match round {
-            Round::Choose => self.products.offer(&self.links, privates),
-            Round::Product(chooser) => self.products.fold(chooser, privates),
-            Round::Rotation(_) | Round::SmallRows | Round::Square => Ok(()),
-        }
-    }
-
+    /// This player's share of `S`, after the last round.
     pub fn finish(self) -> Share {
-        self.contributor.share()
+        RingShare::of_key(self.params, self.rank, &self.seed).to_share()
     }
 }

@@ -1,128 +1,177 @@
-//! Additive shares of `z` and of `z * S`, for each bit `z` of the small key.
+//! Additive shares modulo 2^32 of `z_j * S`, for each coefficient of `z` (step 3 of the
+//! specification).
 //!
-//! Let `v` be the shares of `(1, S)` and start from `t = 0`. For each player's bit `b` in turn,
-//! `t += b * (v - 2t)` turns `t` from `x * v` into `(x XOR b) * v`. A private bit times a shared
-//! vector takes one transfer with each other player.
+//! The products are the sum, over all pairs of players, of one's share of `z` times the other's
+//! bits of `S`. The small-field VOLE of SoftSpokenOT (Roy, 2022) multiplies a whole share of `z` by
+//! six bits `c` at once. The sender expands each leaf `x` of a tree to a vector `r_x`, and the
+//! chooser learns every leaf but `c`. The sum of `(c_b - x_b) * r_x` does not depend on that leaf,
+//! and with the sender's sum of `x_b * r_x` it makes `c_b` times the sum of all `r_x`. The sender
+//! then sends the difference between that sum and its share of `z`.
 
 use fhe_core::cmux::{N, Params};
-use rand::RngExt;
+use rand::Rng;
+use rand_chacha::ChaCha20Rng;
 use rayon::prelude::*;
 use zeroize::Zeroizing;
 
-use crate::mail::{self, Inbox, Outbox, Peers};
-use crate::transfer::{Link, Pads};
-use crate::{Error, Seed, Share};
+use super::ring_key::{self, RingShare};
+use crate::mail;
+use crate::transfer::prg::Prg;
+use crate::transfer::{Pads, tree};
 
-/// The words of one vector. 32 bits suffice, as the gadget shifts the rest out.
-const LEN: usize = 1 + N;
+/// The bits of `S` that one tree chooses on. One more would save an eighth of the bytes, and
+/// take 1.7 times the work.
+const DEPTH: usize = 6;
+/// The trees for one part of `S`. The last is shallower.
+const TREES: usize = N.div_ceil(DEPTH);
+/// The words of a vector in one block of the generator. Every small key is whole blocks long.
+const BLOCK_WORDS: usize = size_of::<u128>() / size_of::<u32>();
 
-type Vector = Zeroizing<[u32; LEN]>;
+/// The bytes for `trees` trees with `levels` levels in all: a nonce and a correction of `n` words
+/// for each tree, and two masked sums for each level.
+fn message_len(n: usize, trees: usize, levels: usize) -> usize {
+    (trees + 2 * levels) * size_of::<u128>() + trees * n * size_of::<u32>()
+}
 
+/// The bytes that the holder of one part of `S` gets from each other player.
+pub fn part_len(params: Params) -> usize {
+    message_len(params.small_dimension(), TREES, N)
+}
+
+/// Adds `factor * terms` to `sum`. Secret bits go in as factors, so that nothing branches on them.
+#[inline(always)]
+fn add_multiple(sum: &mut [u32], factor: i8, terms: &[impl bytemuck::Pod]) {
+    for (sum, term) in sum.iter_mut().zip(bytemuck::cast_slice::<_, u32>(terms)) {
+        *sum = sum.wrapping_add(term.wrapping_mul(factor as u32));
+    }
+}
+
+/// Sums of the vectors `r_x` that the leaves of a tree expand to.
+struct LeafSums {
+    /// Over all leaves.
+    total: Zeroizing<Vec<u128>>,
+    /// For each bit of a leaf's index in turn, over the leaves in which it is 1.
+    by_bit: Zeroizing<Vec<u32>>,
+}
+
+impl LeafSums {
+    fn new(leaves: &[u128], nonce: u128, n: usize) -> Self {
+        let (depth, blocks) = (leaves.len().ilog2() as usize, n / BLOCK_WORDS);
+        let mut sums = Self { total: vec![0; blocks].into(), by_bit: vec![0; depth * n].into() };
+        let mut scratch = Zeroizing::new(vec![0; depth * blocks]);
+        // The inner nodes have used the nonce itself.
+        Self::add_up(leaves, !nonce, &mut sums.total, &mut sums.by_bit, &mut scratch);
+        sums
+    }
+
+    /// Sets `total` to the sum over the `leaves` of a subtree, and adds them to the sums `by_bit`.
+    /// Halving takes two additions a leaf, whatever the depth.
+    fn add_up(
+        leaves: &[u128],
+        nonce: u128,
+        total: &mut [u128],
+        by_bit: &mut [u32],
+        scratch: &mut [u128],
+    ) {
+        if let [leaf] = leaves {
+            return Prg::new(*leaf).fill(nonce, total);
+        }
+        let (zeros, ones) = leaves.split_at(leaves.len() / 2);
+        let (lower_bits, top_bit) = by_bit.split_at_mut(by_bit.len() - total.len() * BLOCK_WORDS);
+        let (total_of_ones, scratch) = scratch.split_at_mut(total.len());
+        Self::add_up(zeros, nonce, total, lower_bits, scratch);
+        Self::add_up(ones, nonce, total_of_ones, lower_bits, scratch);
+        add_multiple(bytemuck::cast_slice_mut(total), 1, total_of_ones);
+        add_multiple(top_bit, 1, total_of_ones);
+    }
+}
+
+/// One player's shares of `z` and of its products with `S`.
 pub struct Products {
-    seat: usize,
-    /// This player's bit of each bit of `z`.
-    bits: Zeroizing<Vec<bool>>,
-    v: Vector,
-    t: Vec<Vector>,
-    chosen: Peers<Pads>,
-    offered: Peers<Pads>,
-}
-
-pub(super) fn own_bits(params: Params, seed: &Seed) -> Zeroizing<Vec<bool>> {
-    Zeroizing::new(
-        seed.stream("small key", 0).random_iter().take(params.small_dimension()).collect(),
-    )
-}
-
-fn pad(pads: &Pads, index: usize, choice: bool) -> Vector {
-    let mut pad = Zeroizing::new([0; LEN]);
-    pads.fill(index, choice, &mut *pad);
-    pad
+    params: Params,
+    /// The share of `z`.
+    pub small_key: Zeroizing<Vec<u32>>,
+    /// For each coefficient of `S`, the share of its product with all of `z`.
+    products: Zeroizing<Vec<u32>>,
 }
 
 impl Products {
-    pub fn new(params: Params, seat: usize, seed: &Seed, share: &Share) -> Self {
-        let mut v = Zeroizing::new([u32::from(seat == 0); LEN]);
-        v[1..].copy_from_slice(&share.0);
-        let t = vec![Zeroizing::new([0; LEN]); params.small_dimension()];
-        Self { seat, bits: own_bits(params, seed), v, t, chosen: Vec::new(), offered: Vec::new() }
-    }
-
-    /// This player's share of bit `index` of `z`, and of its product with `S`.
-    pub fn shares(&self, index: usize) -> (u32, &[u32]) {
-        (self.t[index][0], &self.t[index][1..])
-    }
-
-    pub fn choose(&mut self, links: &[Option<Link>], out: &mut Outbox) {
-        let mut choose = |peer, link: &Link| {
-            let (pads, request) = link.choose(out.round(), &self.bits);
-            out.tell(peer, &request);
-            pads
-        };
-        self.chosen = links
-            .iter()
-            .enumerate()
-            .map(|(peer, link)| Some(choose(peer, link.as_ref()?)))
-            .collect();
-    }
-
-    pub fn offer(&mut self, links: &[Option<Link>], privates: &Inbox) -> Result<(), Error> {
-        let count = self.bits.len();
-        let offer = |peer, link: &Link| {
-            let request = privates.bytes(peer, Link::request_bytes(count))?;
-            link.offer(privates.round, count, request).map_err(|fault| privates.blame(peer, fault))
-        };
-        self.offered = links
-            .iter()
-            .enumerate()
-            .map(|(peer, link)| link.as_ref().map(|link| offer(peer, link)).transpose())
-            .collect::<Result<_, _>>()?;
-        Ok(())
-    }
-
-    /// Sends what turns pad 1 into pad 0 plus this share of `v - 2t`, and keeps minus pad 0.
-    pub fn help(&mut self, chooser: usize, out: &mut Outbox) {
-        let Some(pads) = self.offered[chooser].take() else { return };
-        let mut corrections = vec![0u32; self.t.len() * LEN];
-        corrections.par_chunks_mut(LEN).zip(&mut self.t).enumerate().for_each(
-            |(index, (correction, t))| {
-                let (zero, one) = (pad(&pads, index, false), pad(&pads, index, true));
-                for word in 0..LEN {
-                    correction[word] = self.v[word]
-                        .wrapping_sub(t[word].wrapping_mul(2))
-                        .wrapping_add(zero[word])
-                        .wrapping_sub(one[word]);
-                    t[word] = t[word].wrapping_sub(zero[word]);
-                }
-            },
-        );
-        out.tell(chooser, &corrections);
-    }
-
-    /// The chooser's side of the same round. It multiplies by its bit rather than branch on it.
-    pub fn fold(&mut self, chooser: usize, privates: &Inbox) -> Result<(), Error> {
-        if chooser != self.seat {
-            return Ok(());
+    /// Starts with the product of the player's own two shares.
+    pub fn new(params: Params, small_key: Zeroizing<Vec<u32>>, ring_key: &RingShare) -> Self {
+        let mut products = Zeroizing::new(vec![0; N * small_key.len()]);
+        for (product, &factor) in products.chunks_mut(small_key.len()).zip(&*ring_key.coefficients)
+        {
+            add_multiple(product, factor, &small_key);
         }
-        let size = LEN * size_of::<u32>();
-        let helpers =
-            self.chosen.iter().enumerate().filter_map(|(peer, pads)| Some((peer, pads.as_ref()?)));
-        let helpers = helpers
-            .map(|(peer, pads)| Ok((pads, privates.bytes(peer, self.bits.len() * size)?)))
-            .collect::<Result<Vec<_>, Error>>()?;
-        self.t.par_iter_mut().zip(&*self.bits).enumerate().for_each(|(index, (t, &bit))| {
-            let bit = u32::from(bit);
-            t.iter_mut()
-                .zip(&*self.v)
-                .for_each(|(t, v)| *t = t.wrapping_add(bit * v.wrapping_sub(t.wrapping_mul(2))));
-            for (pads, corrections) in &helpers {
-                let terms = mail::words::<u32>(&corrections[index * size..][..size])
-                    .zip(*pad(pads, index, false));
-                t.iter_mut().zip(terms).for_each(|(t, (correction, pad))| {
-                    *t = t.wrapping_add(pad).wrapping_add(bit * correction)
-                });
-            }
-        });
-        Ok(())
+        Self { params, small_key, products }
+    }
+
+    /// The share of the polynomial `z_index * S`.
+    pub fn times_ring_key(&self, index: usize) -> impl Iterator<Item = u32> {
+        self.products[index..].iter().step_by(self.small_key.len()).copied()
+    }
+
+    /// The sender's side, for the player of rank `chooser`. Returns the message for it, in which
+    /// the leaves that it lacks hide this share of `z`.
+    pub fn send(&mut self, chooser: usize, offered: &Pads, mut rng: ChaCha20Rng) -> Vec<u8> {
+        let (n, mut messages) = (self.small_key.len(), Vec::new());
+        for (first, part) in (0..).step_by(N).zip(ring_key::parts(self.params, chooser)) {
+            let mut draws = Zeroizing::new(vec![[0u128; 2]; TREES]);
+            rng.fill_bytes(bytemuck::cast_slice_mut(&mut draws));
+            let send_tree = |(index, products): (usize, &mut [u32])| {
+                let [nonce, root] = draws[index];
+                let tree = tree::grow(root, (products.len() / n) as u32, nonce);
+                let mut blocks = vec![nonce];
+                for (transfer, [zeros, ones]) in (first + index * DEPTH..).zip(&*tree.sums) {
+                    blocks.push(ones ^ offered.pad(transfer, false));
+                    blocks.push(zeros ^ offered.pad(transfer, true));
+                }
+                let (sums, mut correction) =
+                    (LeafSums::new(&tree.leaves, nonce, n), self.small_key.to_vec());
+                add_multiple(&mut correction, -1, &sums.total);
+                add_multiple(products, ring_key::sign(part), &sums.by_bit);
+                [bytemuck::cast_slice::<_, u8>(&blocks), bytemuck::cast_slice(&correction)].concat()
+            };
+            messages.par_extend(self.products.par_chunks_mut(DEPTH * n).enumerate().map(send_tree));
+        }
+        messages.concat()
+    }
+
+    /// The chooser's side, run by the player of this `rank` with its `bits` of `S`.
+    pub fn receive(&mut self, rank: usize, bits: &[bool], chosen: &Pads, message: &[u8]) {
+        let (n, parts) = (self.small_key.len(), ring_key::parts(self.params, rank));
+        let messages = message.chunks(part_len(self.params));
+        for ((first, part), message) in (0..).step_by(N).zip(parts).zip(messages) {
+            let receive_tree = |(index, (products, message)): (usize, (&mut [u32], &[u8]))| {
+                let first = first + index * DEPTH;
+                let bits = &bits[first..][..products.len() / n];
+                let (blocks, correction) = message.split_at(message.len() - n * size_of::<u32>());
+                let blocks: Vec<u128> = mail::words(blocks).collect();
+                let (nonce, masked) = (blocks[0], blocks[1..].as_chunks().0);
+                let unmask = |(transfer, (&[zero, one], &bit)): (usize, (&[u128; 2], &bool))| {
+                    zero ^ ((zero ^ one) * u128::from(bit)) ^ chosen.pad(transfer, bit)
+                };
+                let far_sums = (first..).zip(masked.iter().zip(bits)).map(unmask);
+                let hole = bits.iter().rfold(0, |hole, &bit| hole << 1 | usize::from(bit));
+                let leaves =
+                    tree::puncture(hole, &Zeroizing::new(far_sums.collect::<Vec<_>>()), nonce);
+                // These leaves lie at `x XOR c`, and `c_b - x_b = (2 c_b - 1) * (x_b XOR c_b)`.
+                let sums = LeafSums::new(&leaves, nonce, n);
+                let (sign, correction) =
+                    (ring_key::sign(part), mail::words(correction).collect::<Vec<u32>>());
+                for ((product, sum), &bit) in
+                    products.chunks_mut(n).zip(sums.by_bit.chunks(n)).zip(bits)
+                {
+                    add_multiple(product, sign * (2 * i8::from(bit) - 1), sum);
+                    add_multiple(product, sign * i8::from(bit), &correction);
+                }
+            };
+            let messages = message.par_chunks(message_len(n, 1, DEPTH));
+            self.products
+                .par_chunks_mut(DEPTH * n)
+                .zip(messages)
+                .enumerate()
+                .for_each(receive_tree);
+        }
     }
 }

@@ -13,7 +13,7 @@ mod matrix;
 mod pads;
 pub mod prg;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 pub mod tree;
 
 pub use link::{Answered, Invited, Link};

@@ -39,13 +39,6 @@ impl Pads {
         u128::from_le_bytes(self.context.hash("pad", &parts))
     }
 
-    /// A pad of any length.
-    pub fn fill(&self, index: usize, choice: bool, pad: &mut [u32]) {
-        let mut blocks = Zeroizing::new(vec![0; pad.len().div_ceil(4)]);
-        Prg::new(self.pad(index, choice)).fill(0, &mut blocks);
-        pad.copy_from_slice(&bytemuck::cast_slice(&blocks)[..pad.len()]);
-    }
-
     /// A pad of 32 bits for every transfer. A turn needs tens of thousands, so these come from
     /// the tweakable correlation-robust hash `π(π(row) + index) + π(row)` of Guo, Katz, Wang and Yu.
     pub fn short_pads(&self, choice: bool) -> Zeroizing<Vec<u32>> {

@@ -15,7 +15,7 @@ fn answered(purpose: &str) -> [(Answered, Vec<u8>); 2] {
     [a.answer(&to_a).unwrap(), b.answer(&to_b).unwrap()]
 }
 
-fn linked(purpose: &str) -> [Link; 2] {
+pub fn linked(purpose: &str) -> [Link; 2] {
     let [(a, to_b), (b, to_a)] = answered(purpose);
     [a.link(&to_a).unwrap(), b.link(&to_b).unwrap()]
 }
