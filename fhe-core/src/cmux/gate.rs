@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::bootstrap::Ggsw;
+use super::ggsw::Ggsw;
 use super::key::EvalKey;
 use super::ring::Glwe;
 use crate::graph::{Evaluator, Gate, Job, Value};

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::key_switch::{STRIP, to_u16};
 use super::params::Params;
 use super::ring::{Glwe, KERNELS, Kernel, Line, N, Pages};
 
@@ -17,7 +18,7 @@ pub fn trace_exponent(step: usize) -> usize {
 /// The families of rows in a key. A row encrypts its message times one level's weight.
 #[derive(Clone, Copy, Debug)]
 pub enum Family {
-    /// For each bit `z` of the small key: the levels of `-z * S`, then those of `z`.
+    /// For each coefficient `z` of the small key, a GGSW: the levels of `-z * S`, then those of `z`.
     Rotation,
     /// For each step of the trace: the levels of `-S(X^exponent)`.
     Trace,
@@ -55,6 +56,24 @@ pub struct PublicKey {
 }
 
 impl PublicKey {
+    /// A key of the right size whose rows are hashed from `seed`, and belong to no secret.
+    pub(super) fn arbitrary(params: Params, seed: [u8; 32]) -> Self {
+        fn words<T: bytemuck::Pod>(family: Family, seed: &[u8; 32], rows: usize) -> Vec<T> {
+            let mut words = vec![T::zeroed(); rows * N];
+            family.fill_mask(seed, u32::MAX as usize, &mut words);
+            words
+        }
+        let levels = Params::TRACE.levels;
+        Self {
+            players: params.players,
+            seed,
+            rotation: words(Family::Rotation, &seed, params.rotation_rows()),
+            trace: words(Family::Trace, &seed, TRACE_STEPS * levels),
+            square: [(); 2].map(|()| words(Family::Square, &seed, levels)),
+            key_switch: words(Family::KeySwitch, &seed, params.key_switch.levels),
+        }
+    }
+
     /// The key's parameter set, which its size tells; `None` if it fits none.
     pub fn params(&self) -> Option<Params> {
         Params::known(self.players).find(|params| {
@@ -66,14 +85,19 @@ impl PublicKey {
     }
 }
 
-/// All that it takes to compute on ciphertexts, and nothing that opens one.
+/// The public key, expanded: all that it takes to compute on ciphertexts, and nothing that
+/// decrypts one. The rows under the ring key are in the Fourier domain.
 pub struct EvalKey {
     pub(super) params: Params,
     pub(super) kernel: &'static dyn Kernel,
+    /// For a block key, the GGSW ciphertexts of each block together; else GLevs, one by one.
     pub(super) rotation: Pages<Line>,
+    /// A GLev for each step of the trace.
     pub(super) trace: Pages<Line>,
+    /// The GLev of `S^2`.
     pub(super) square: Vec<Line>,
-    /// Rows of [`small_row_len`](Self::small_row_len), rounded to 16 bits to halve their traffic.
+    /// For each coefficient of `S`, the first [`STRIP`] of each level's row, then the second, and
+    /// so on. The words are rounded to 16 bits, which halves their traffic.
     pub(super) key_switch: Pages<u16>,
 }
 
@@ -90,11 +114,16 @@ impl EvalKey {
 
     /// [`new`](Self::new), for one of [`vector_widths`](Self::vector_widths).
     pub fn for_vector_width(public: &PublicKey, width: usize) -> Option<Self> {
-        let (params, kernel) =
-            (public.params()?, &**KERNELS.iter().find(|kernel| kernel.width() == width)?);
-        let expand = |family: Family, rows: usize, bodies: &[u64]| {
-            let (bodies, mut lines) =
-                (bodies.as_chunks::<N>().0, Pages::new(bodies.len() / N * Line::PER_ROW));
+        let kernel = KERNELS.iter().find(|kernel| kernel.width() == width)?;
+        Some(Self::expand(public, public.params()?, &**kernel))
+    }
+
+    /// `public` must have the size that `params` call for.
+    pub(super) fn expand(public: &PublicKey, params: Params, kernel: &'static dyn Kernel) -> Self {
+        // Transforms a family's rows in groups of `rows`.
+        let transform = |family: Family, rows: usize, bodies: &[u64]| {
+            let bodies = bodies.as_chunks::<N>().0;
+            let mut lines = Pages::new(bodies.len() * Line::PER_ROW);
             let groups = lines.par_chunks_mut(rows * Line::PER_ROW).zip(bodies.par_chunks(rows));
             groups.enumerate().for_each(|(group, (lines, bodies))| {
                 let row = |(body, row)| {
@@ -102,10 +131,8 @@ impl EvalKey {
                     family.fill_mask(&public.seed, row, &mut mask);
                     Glwe::from_integers([&mask, body])
                 };
-                kernel.transform(
-                    &bodies.iter().zip(group * rows..).map(row).collect::<Vec<_>>(),
-                    lines,
-                );
+                let rows: Vec<_> = bodies.iter().zip(group * rows..).map(row).collect();
+                kernel.transform(&Vec::from_iter(&rows), lines);
             });
             lines
         };
@@ -115,36 +142,37 @@ impl EvalKey {
             .zip(bodies)
             .map(|(mask, body)| Glwe::from_integers([mask, body]))
             .collect();
-
-        let (n, row_len) = (params.small_dimension, Self::small_row_len(params));
-        let mut key_switch = Pages::new(public.key_switch.len() * row_len);
-        key_switch.par_chunks_mut(row_len).zip(&public.key_switch).enumerate().for_each(
-            |(row, (rounded, &body))| {
-                let mut exact = vec![body; n + 1];
-                Family::KeySwitch.fill_mask(&public.seed, row, &mut exact[..n]);
-                rounded
-                    .iter_mut()
-                    .zip(exact)
-                    .for_each(|(slot, value)| *slot = (value.wrapping_add(1 << 15) >> 16) as u16);
-            },
-        );
-        Some(Self {
+        let glevs = if params.block_len == 1 { 1 } else { 2 * params.block_len };
+        Self {
             params,
             kernel,
-            rotation: expand(Family::Rotation, 2 * params.rotation.levels, &public.rotation),
-            trace: expand(Family::Trace, Params::TRACE.levels, &public.trace),
-            square: kernel.transformed(&square),
-            key_switch,
-        })
+            rotation: transform(Family::Rotation, glevs * params.rotation.levels, &public.rotation),
+            trace: transform(Family::Trace, Params::TRACE.levels, &public.trace),
+            square: kernel.transformed(&Vec::from_iter(&square)),
+            key_switch: expand_key_switch(public, params),
+        }
     }
 
     /// The parameters.
     pub fn params(&self) -> Params {
         self.params
     }
+}
 
-    /// A mask and its body, padded to whole vectors.
-    pub(super) fn small_row_len(params: Params) -> usize {
-        (params.small_dimension + 1).next_multiple_of(32)
-    }
+fn expand_key_switch(public: &PublicKey, params: Params) -> Pages<u16> {
+    let (n, levels) = (params.small_dimension, params.key_switch.levels);
+    let row_len = params.key_switch_row_len();
+    let mut words = Pages::new(N * levels * row_len);
+    words.par_chunks_mut(levels * row_len).enumerate().for_each(|(coefficient, words)| {
+        for level in 0..levels {
+            let row = coefficient * levels + level;
+            let mut exact = vec![public.key_switch[row]; n + 1];
+            Family::KeySwitch.fill_mask(&public.seed, row, &mut exact[..n]);
+            let strips = words.chunks_exact_mut(STRIP).skip(level).step_by(levels);
+            for (strip, exact) in strips.zip(exact.chunks(STRIP)) {
+                strip.iter_mut().zip(exact).for_each(|(word, &exact)| *word = to_u16(exact));
+            }
+        }
+    });
+    words
 }

@@ -7,7 +7,9 @@
 mod amount;
 mod bootstrap;
 mod gate;
+mod ggsw;
 mod key;
+mod key_switch;
 mod layer;
 mod layout;
 mod logic;
@@ -17,16 +19,22 @@ mod params;
 mod place;
 mod program;
 mod ring;
+mod search;
 mod space;
+mod stages;
 mod wire;
 
 use std::sync::Arc;
 
-pub use bootstrap::{Accumulator, Ggsw, SmallLwe};
+pub use bootstrap::Accumulator;
+pub use ggsw::Ggsw;
 pub use key::{EvalKey, Family, PublicKey, TRACE_STEPS, trace_exponent};
+pub use key_switch::SmallLwe;
 pub use noise_model::NoiseModel;
 pub use params::Params;
 pub use ring::{Gadget, Glwe, N, SmallPoly};
+pub use search::Candidate;
+pub use stages::{Stage, TimingKey, Work};
 
 use crate::RollName;
 pub use crate::circuit::CIRCUITS;

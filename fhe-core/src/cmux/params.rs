@@ -1,6 +1,7 @@
 //! The parameter sets. `docs/parameters.md` argues their security and their failure bound.
 
-use super::ring::{Gadget, N};
+use super::key_switch::STRIP;
+use super::ring::{BLOCK, Gadget, N};
 
 /// The dimensions and gadgets of a joint key. Only the sets in this file can be made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +12,7 @@ pub struct Params {
     pub(crate) block_len: usize,
     pub(crate) rotation: Gadget,
     pub(crate) selector: Gadget,
+    pub(crate) selector_body: Gadget,
     pub(crate) key_switch: Gadget,
 }
 
@@ -32,19 +34,31 @@ impl Params {
     pub const SECURITY_BITS: u32 = 132;
     /// The gadget of the trace's key switches, and of the scheme switch.
     pub const TRACE: Gadget = gadget(12, 3);
-    /// For a block key, each player rounds the bodies of its rotation rows to this many bits.
+    /// For a block key, each player rounds the bodies of its rotation and trace rows to this
+    /// many bits.
     pub const ROTATION_BODY_BITS: u32 = 48;
 
     /// The set for a new key of this many players. Its small key is in blocks of three, and it
     /// fails at most once in 2^128.
     pub fn for_players(players: usize) -> Option<Self> {
-        let (small_dimension, rotation, selector, key_switch) = match players {
-            1..=2 => (744, gadget(15, 2), gadget(5, 3), gadget(2, 5)),
-            3..=6 => (744, gadget(15, 2), gadget(4, 4), gadget(2, 6)),
-            7..=Self::MAX_PLAYERS => (768, gadget(10, 3), gadget(4, 4), gadget(2, 6)),
+        let (fine, coarse) = ([gadget(4, 4), gadget(8, 2)], [gadget(6, 3), gadget(6, 2)]);
+        Some(match players {
+            1..=2 => Self::blocks(players, 744, gadget(15, 2), coarse, gadget(2, 5)),
+            3..=6 => Self::blocks(players, 744, gadget(15, 2), fine, gadget(2, 6)),
+            7..=Self::MAX_PLAYERS => Self::blocks(players, 768, gadget(10, 3), fine, gadget(2, 6)),
             _ => return None,
-        };
-        Some(Self { players, small_dimension, block_len: 3, rotation, selector, key_switch })
+        })
+    }
+
+    pub(super) fn blocks(
+        players: usize,
+        small_dimension: usize,
+        rotation: Gadget,
+        [selector, selector_body]: [Gadget; 2],
+        key_switch: Gadget,
+    ) -> Self {
+        let block_len = BLOCK;
+        Self { players, small_dimension, block_len, rotation, selector, selector_body, key_switch }
     }
 
     /// The set of a key that release 0.1.0 stored. It fails at most once in 2^64.
@@ -56,8 +70,8 @@ impl Params {
             7..=Self::MAX_PLAYERS => (688, gadget(4, 4), gadget(2, 6)),
             _ => return None,
         };
-        let rotation = gadget(15, 2);
-        Some(Self { players, small_dimension, block_len: 1, rotation, selector, key_switch })
+        let set = Self::blocks(players, small_dimension, gadget(15, 2), [selector; 2], key_switch);
+        Some(Self { block_len: 1, ..set })
     }
 
     /// Every set that a key of this many players may have. Their rotation keys differ in size.
@@ -95,6 +109,23 @@ impl Params {
     /// The gadget of the GGSW ciphertexts that select in a CMux.
     pub fn selector(self) -> Gadget {
         self.selector
+    }
+
+    /// The gadget for the body of a CMux's input. No error in the body is multiplied by the key,
+    /// so it needs fewer digits than the mask. Its levels are among [`selector`](Self::selector)'s.
+    pub fn selector_body(self) -> Gadget {
+        self.selector_body
+    }
+
+    /// The level of [`selector`](Self::selector) that each level of the body's gadget is.
+    pub(super) fn body_levels(self) -> impl Iterator<Item = usize> {
+        let step = (self.selector_body.base_log / self.selector.base_log) as usize;
+        (1..=self.selector_body.levels).map(move |level| level * step - 1)
+    }
+
+    /// The words of a row of the key switch: a mask and its body, padded to whole strips.
+    pub(super) fn key_switch_row_len(self) -> usize {
+        (self.small_dimension + 1).next_multiple_of(STRIP)
     }
 
     /// The gadget of the switch from the ring key to the small key.

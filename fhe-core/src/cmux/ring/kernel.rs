@@ -1,4 +1,4 @@
-//! The gadget product, in which nearly all the time of a match is spent. It allocates nothing.
+//! Gadget products and the blind rotation, in which nearly all the time of a match is spent.
 
 use std::cell::RefCell;
 use std::sync::LazyLock;
@@ -9,10 +9,15 @@ use super::fft::{Complex, Fft, POINTS, Prefetch};
 use super::lanes::{Lanes, Portable};
 use super::{Gadget, Glwe, Line, N, Poly};
 
-/// Ciphertexts in the Fourier domain, interleaved in the order in which a product reads them:
-/// for each input polynomial, one for each level of the gadget.
+/// The coefficients of a block of the small key.
+pub const BLOCK: usize = 3;
+/// The most accumulators that one pass over the rotation key serves.
+pub const BATCH: usize = 8;
+
+/// A GLev ciphertext of `m` in the Fourier domain: for each level of the gadget, a GLWE row that
+/// encrypts `m` times the level's weight. A GGSW ciphertext of `m` is those of `-S * m` and `m`.
 #[derive(Clone, Copy)]
-pub struct Rows<'a> {
+pub struct Glev<'a> {
     pub gadget: Gadget,
     pub lines: &'a [Line],
 }
@@ -22,20 +27,33 @@ pub trait Kernel: Send + Sync {
     /// How many doubles a vector holds.
     fn width(&self) -> usize;
 
-    /// Writes the `lines` of [`Rows`].
-    fn transform(&self, rows: &[Glwe], lines: &mut [Line]);
+    /// Takes `rows` to the Fourier domain, interleaved in the order in which a product reads them.
+    fn transform(&self, rows: &[&Glwe], lines: &mut [Line]);
 
-    fn transformed(&self, rows: &[Glwe]) -> Vec<Line> {
+    /// [`transform`](Self::transform), into new memory.
+    fn transformed(&self, rows: &[&Glwe]) -> Vec<Line> {
         let mut lines = vec![Line::default(); rows.len() * Line::PER_ROW];
         self.transform(rows, &mut lines);
         lines
     }
 
-    /// Adds to `sum` the digits of `inputs` times `rows`, and meanwhile fetches `ahead`.
-    /// The inputs are used up.
-    fn accumulate(&self, sum: &mut Glwe, inputs: &mut [Poly], rows: Rows, ahead: &[Line]);
+    /// Adds to `sum` the gadget product of each polynomial, in `[-1/2, 1/2]`, with its GLev. That
+    /// of a GLWE's mask and body with the two halves of a GGSW is their external product.
+    fn add_products(&self, sum: &mut Glwe, factors: &[(&Poly, Glev)]);
 
-    /// The spectrum of a polynomial, for [`multiply`](Self::multiply).
+    /// One step of up to [`BATCH`] blind rotations. `ggsws` are the transformed rows of the GGSW
+    /// ciphertexts of a block `z`. An accumulator with powers `a` gains `(X^(4 a[j]) - 1)` times
+    /// its external product with each `z[j]`. At most one `z[j]` is 1, so it is multiplied by
+    /// `X^(4 <a, z>)`.
+    fn rotate_block(
+        &self,
+        accumulators: &mut [Glwe],
+        powers: &[[u16; BLOCK]],
+        gadget: Gadget,
+        ggsws: &[Line],
+    );
+
+    /// The spectrum of a polynomial, scaled so that a product with it needs no scaling back.
     fn spectrum(&self, poly: &Poly, spectrum: &mut Poly);
 
     /// Replaces `poly` by its product with the polynomial that has `spectrum`.
@@ -44,105 +62,198 @@ pub trait Kernel: Send + Sync {
 
 /// The kernels that this processor can run, the fastest first.
 pub static KERNELS: LazyLock<Vec<Box<dyn Kernel>>> = LazyLock::new(|| {
-    fn boxed<const W: usize, L: Lanes<W, V: Send + Sync>>(lanes: L) -> Box<dyn Kernel> {
-        Box::new(Fft::new(lanes))
-    }
-    #[cfg(target_arch = "x86_64")]
-    let wide = [pulp::x86::V4::try_new().map(boxed), pulp::x86::V3::try_new().map(boxed)];
-    #[cfg(not(target_arch = "x86_64"))]
-    let wide = [None];
-    wide.into_iter().flatten().chain([boxed(Portable)]).collect()
+    let kernels = [
+        #[cfg(target_arch = "x86_64")]
+        pulp::x86::V4::try_new().map(boxed),
+        #[cfg(target_arch = "x86_64")]
+        pulp::x86::V3::try_new().map(boxed),
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        Some(boxed(super::lanes::wasm::Simd128)),
+        Some(boxed(Portable::<2>)),
+    ];
+    kernels.into_iter().flatten().collect()
 });
 
-/// The most rows of a product.
-const MAX_ROWS: usize = 8;
-/// A spectrum and a little more, so that the same point of each falls into another cache set.
+pub(super) fn boxed<const W: usize>(lanes: impl Lanes<W>) -> Box<dyn Kernel> {
+    Box::new(Fft::new(lanes))
+}
+
+/// The lines of a spectrum and a few more, so that the same point of each spectrum falls into
+/// another set of the cache.
 const SPACING: usize = N / 8 + 4;
 
 thread_local! {
-    static SPECTRA: RefCell<Vec<Line>> = RefCell::new(vec![Line::default(); MAX_ROWS * SPACING]);
+    static SPECTRA: RefCell<Vec<Line>> = const { RefCell::new(Vec::new()) };
 }
 
 impl<const W: usize, L: Lanes<W>> Fft<W, L> {
-    /// The spectrum of `poly`, scaled so that a product with it needs no scaling back.
+    /// [`SPACING`], in complex vectors.
+    const SPACING: usize = SPACING * 4 / W;
+
+    /// Runs `f` on vectors, with this thread's room for `count` spectra.
     #[inline(always)]
-    fn scaled_spectrum(&self, poly: &Poly, spectrum: &mut [Complex<L::V>]) {
-        let (vectors, scale) = (cast_slice::<_, L::V>(&poly.0), self.l.splat(1.0 / POINTS as f64));
-        self.forward(
-            #[inline(always)]
-            |index| self.l.mul(vectors[index], scale),
-            spectrum,
-            &mut Prefetch::new(&[], 1),
-        );
+    fn with_spectra(&self, count: usize, f: impl FnOnce(&mut [Complex<L::V>])) {
+        SPECTRA.with_borrow_mut(|lines| {
+            lines.resize(lines.len().max(count * SPACING), Line::default());
+            self.l.vectorize(
+                #[inline(always)]
+                || f(cast_slice_mut(&mut lines[..count * SPACING])),
+            );
+        });
     }
 
+    /// The spectra of the signed digits of `poly`. A digit is at most half the base in size, and
+    /// the digits miss the coefficient by at most half the last level's weight.
     #[inline(always)]
-    fn product(
+    fn decompose(
         &self,
-        sum: &mut Glwe,
-        inputs: &mut [Poly],
-        rows: Rows,
-        ahead: &[Line],
+        poly: &Poly,
+        gadget: Gadget,
         spectra: &mut [Complex<L::V>],
+        ahead: &mut Prefetch,
     ) {
-        let (l, Gadget { base_log, levels }) = (self.l, rows.gadget);
-        let (count, spacing, base) =
-            (inputs.len() * levels, SPACING * 4 / W, l.splat(f64::from(1u32 << base_log)));
-        let (spectra, ahead) = (
-            &mut spectra[..MAX_ROWS * spacing],
-            &mut Prefetch::new(ahead, (count + 2) * Self::PREFETCHES),
+        let (l, poly) = (self.l, cast_slice(&poly.0));
+        let base = l.splat(f64::from(1u32 << gadget.base_log));
+        let (first, others) = spectra.split_at_mut(Self::SPACING);
+        self.forward(
+            poly,
+            #[inline(always)]
+            |x| l.round(l.mul(x, base)),
+            first,
+            ahead,
         );
-
-        for (row, spectrum) in spectra.chunks_exact_mut(spacing).take(count).enumerate() {
-            let rest = &mut cast_slice_mut::<_, L::V>(&mut inputs[row / levels].0)[..N / W];
+        let mut above = base;
+        for spectrum in others.chunks_exact_mut(Self::SPACING).take(gadget.levels - 1) {
             self.forward(
+                poly,
                 #[inline(always)]
-                |index| {
-                    let scaled = l.mul(rest[index], base);
-                    let digit = l.round(scaled);
-                    rest[index] = l.sub(scaled, digit);
-                    digit
-                },
+                |x| l.round(l.mul(l.reduce(l.mul(x, above)), base)),
                 spectrum,
                 ahead,
             );
+            above = l.mul(above, base);
         }
+    }
 
-        for (point, keys) in cast_slice::<_, [Complex<L::V>; 2]>(rows.lines)
-            .chunks_exact(count)
-            .take(Self::LEN)
-            .enumerate()
-        {
-            let (mut mask, mut body) = ([l.splat(0.0); 2], [l.splat(0.0); 2]);
-            for (row, key) in keys.iter().enumerate().take(MAX_ROWS) {
-                let digit = spectra[row * spacing + point];
-                (mask, body) =
-                    (self.add_product(mask, digit, key[0]), self.add_product(body, digit, key[1]));
-            }
-            (spectra[point], spectra[spacing + point]) = (mask, body);
-        }
-
-        for (poly, spectrum) in sum.0.iter_mut().zip(spectra.chunks_exact_mut(spacing)) {
-            let vectors = &mut cast_slice_mut::<_, L::V>(&mut poly.0)[..N / W];
+    /// Adds to `sum` the mask and the body that have the first two `spectra`, modulo 1.
+    #[inline(always)]
+    fn add_back(&self, sum: &mut Glwe, spectra: &mut [Complex<L::V>], ahead: &mut Prefetch) {
+        for (poly, spectrum) in sum.0.iter_mut().zip(spectra.chunks_exact_mut(Self::SPACING)) {
             self.backward(
                 spectrum,
                 #[inline(always)]
-                |index, term| {
-                    let total = l.add(vectors[index], term);
-                    vectors[index] = l.sub(total, l.round(total));
-                },
+                |old, term| self.l.reduce(self.l.add(old, term)),
+                cast_slice_mut(&mut poly.0),
                 ahead,
             );
+        }
+    }
+
+    /// One point of `ROWS` spectra.
+    #[inline(always)]
+    fn column<const ROWS: usize>(spectra: &[Complex<L::V>], point: usize) -> [Complex<L::V>; ROWS] {
+        let spectra = &spectra[point..][..=(ROWS - 1) * Self::SPACING];
+        let mut column = [spectra[0]; ROWS];
+        for (row, value) in column.iter_mut().enumerate() {
+            *value = spectra[row * Self::SPACING];
+        }
+        column
+    }
+
+    /// At one point, the sum of the digits times the masks (`part` 0) or the bodies of `rows`.
+    #[inline(always)]
+    fn dot<const ROWS: usize>(
+        &self,
+        digits: &[Complex<L::V>; ROWS],
+        rows: &[[Complex<L::V>; 2]; ROWS],
+        part: usize,
+    ) -> Complex<L::V> {
+        let mut sum = self.mul(digits[0], rows[0][part]);
+        for row in 1..ROWS {
+            sum = self.add(sum, self.mul(digits[row], rows[row][part]));
+        }
+        sum
+    }
+
+    /// Sets two spectra to those of the digits times a GLev, or adds that to them.
+    #[inline(always)]
+    fn multiply_glev<const LEVELS: usize>(
+        &self,
+        sums: &mut [Complex<L::V>],
+        add: bool,
+        digits: &[Complex<L::V>],
+        lines: &[Line],
+    ) {
+        let (masks, bodies) = sums.split_at_mut(Self::SPACING);
+        let points = cast_slice(lines).as_chunks().0.as_chunks::<LEVELS>().0;
+        for (point, (rows, (mask, body))) in
+            points.iter().zip(masks.iter_mut().zip(bodies)).enumerate()
+        {
+            let digits = Self::column(digits, point);
+            let terms = (self.dot(&digits, rows, 0), self.dot(&digits, rows, 1));
+            (*mask, *body) =
+                if add { (self.add(*mask, terms.0), self.add(*body, terms.1)) } else { terms };
+        }
+    }
+
+    /// [`Kernel::rotate_block`], for GGSW ciphertexts of `ROWS` rows. One decomposition and one
+    /// backward transform serve the whole block, and each part of the key serves the whole batch
+    /// while it is in the first cache.
+    #[inline(always)]
+    fn rotate<const ROWS: usize>(
+        &self,
+        accumulators: &mut [Glwe],
+        powers: &[[u16; BLOCK]],
+        gadget: Gadget,
+        ggsws: &[Line],
+        spectra: &mut [Complex<L::V>],
+    ) {
+        // The key streams in at an even pace, and runs on into the next block's. It starts as far
+        // ahead as the last block's backward transforms brought it, and a little more.
+        let steps = |transforms: usize| accumulators.len() * transforms * Self::STEPS;
+        let ahead = &mut Prefetch::new(ggsws, steps(2 * ROWS + 2)).skip(steps(3));
+        let each = ROWS * Self::SPACING;
+
+        for (glwe, spectra) in accumulators.iter().zip(spectra.chunks_exact_mut(each)) {
+            for (poly, spectra) in glwe.0.iter().zip(spectra.chunks_exact_mut(each / 2)) {
+                self.decompose(poly, gadget, spectra, ahead);
+            }
+        }
+
+        let ggsws = cast_slice(ggsws).as_chunks().0.as_chunks::<ROWS>().0;
+        for (quad, points) in ggsws.as_chunks::<BLOCK>().0.as_chunks::<4>().0.iter().enumerate() {
+            for (&[a, b, c], spectra) in powers.iter().zip(spectra.chunks_exact_mut(each)) {
+                let binomials =
+                    [self.binomial(a, quad), self.binomial(b, quad), self.binomial(c, quad)];
+                for (point, block) in (4 * quad..).zip(points) {
+                    let digits = Self::column(spectra, point);
+                    for part in 0..2 {
+                        let mut sum = self.mul(self.dot(&digits, &block[0], part), binomials[0]);
+                        for j in 1..BLOCK {
+                            let product = self.dot(&digits, &block[j], part);
+                            sum = self.add(sum, self.mul(product, binomials[j]));
+                        }
+                        spectra[part * Self::SPACING + point] = sum;
+                    }
+                    for _ in 0..ROWS * Self::STEPS / Self::LEN {
+                        ahead.step(self.l);
+                    }
+                }
+            }
+        }
+
+        for (glwe, spectra) in accumulators.iter_mut().zip(spectra.chunks_exact_mut(each)) {
+            self.add_back(glwe, spectra, ahead);
         }
     }
 }
 
-impl<const W: usize, L: Lanes<W, V: Send + Sync>> Kernel for Fft<W, L> {
+impl<const W: usize, L: Lanes<W>> Kernel for Fft<W, L> {
     fn width(&self) -> usize {
         W
     }
 
-    fn transform(&self, rows: &[Glwe], lines: &mut [Line]) {
+    fn transform(&self, rows: &[&Glwe], lines: &mut [Line]) {
         let (polys, mut spectrum) = (2 * rows.len(), Poly::ZERO);
         for (index, poly) in rows.iter().flat_map(|row| row.0.iter()).enumerate() {
             self.spectrum(poly, &mut spectrum);
@@ -151,44 +262,72 @@ impl<const W: usize, L: Lanes<W, V: Send + Sync>> Kernel for Fft<W, L> {
         }
     }
 
-    fn accumulate(&self, sum: &mut Glwe, inputs: &mut [Poly], rows: Rows, ahead: &[Line]) {
-        SPECTRA.with_borrow_mut(|spectra| {
-            self.l.vectorize(
-                #[inline(always)]
-                || self.product(sum, inputs, rows, ahead, cast_slice_mut(spectra)),
-            )
-        });
+    fn add_products(&self, sum: &mut Glwe, factors: &[(&Poly, Glev)]) {
+        self.with_spectra(
+            2 + Gadget::MAX_LEVELS,
+            #[inline(always)]
+            |spectra| {
+                let (sums, digits) = spectra.split_at_mut(2 * Self::SPACING);
+                for (index, &(poly, Glev { gadget, lines })) in factors.iter().enumerate() {
+                    let ahead = &mut Prefetch::new(lines, gadget.levels * Self::STEPS);
+                    self.decompose(poly, gadget, digits, ahead);
+                    match gadget.levels {
+                        2 => self.multiply_glev::<2>(sums, index > 0, digits, lines),
+                        3 => self.multiply_glev::<3>(sums, index > 0, digits, lines),
+                        4 => self.multiply_glev::<4>(sums, index > 0, digits, lines),
+                        _ => unreachable!("a ring gadget has two to four levels"),
+                    }
+                }
+                self.add_back(sum, sums, &mut Prefetch::idle());
+            },
+        );
+    }
+
+    fn rotate_block(
+        &self,
+        accumulators: &mut [Glwe],
+        powers: &[[u16; BLOCK]],
+        gadget: Gadget,
+        ggsws: &[Line],
+    ) {
+        self.with_spectra(
+            accumulators.len() * 2 * gadget.levels,
+            #[inline(always)]
+            |spectra| match gadget.levels {
+                2 => self.rotate::<4>(accumulators, powers, gadget, ggsws, spectra),
+                3 => self.rotate::<6>(accumulators, powers, gadget, ggsws, spectra),
+                _ => unreachable!("a rotation has two or three levels"),
+            },
+        );
     }
 
     fn spectrum(&self, poly: &Poly, spectrum: &mut Poly) {
         self.l.vectorize(
             #[inline(always)]
-            || self.scaled_spectrum(poly, cast_slice_mut(&mut spectrum.0)),
+            || {
+                let scale = self.l.splat(1.0 / POINTS as f64);
+                self.forward(
+                    cast_slice(&poly.0),
+                    #[inline(always)]
+                    |x| self.l.mul(x, scale),
+                    cast_slice_mut(&mut spectrum.0),
+                    &mut Prefetch::idle(),
+                );
+            },
         );
     }
 
     fn multiply(&self, poly: &mut Poly, spectrum: &Poly) {
-        let (mut scratch, idle) = (Poly::ZERO, &mut Prefetch::new(&[], 1));
+        let (mut scratch, idle) = (Poly::ZERO, &mut Prefetch::idle());
         self.l.vectorize(
             #[inline(always)]
             || {
-                let (vectors, points) =
-                    (cast_slice_mut::<_, L::V>(&mut poly.0), cast_slice_mut(&mut scratch.0));
-                self.forward(
-                    #[inline(always)]
-                    |index| vectors[index],
-                    points,
-                    idle,
-                );
+                let (poly, points) = (cast_slice_mut(&mut poly.0), cast_slice_mut(&mut scratch.0));
+                self.forward(poly, std::convert::identity, points, idle);
                 for (point, factor) in points.iter_mut().zip(cast_slice(&spectrum.0)) {
-                    *point = self.add_product([self.l.splat(0.0); 2], *point, *factor);
+                    *point = self.mul(*point, *factor);
                 }
-                self.backward(
-                    points,
-                    #[inline(always)]
-                    |index, product| vectors[index] = product,
-                    idle,
-                );
+                self.backward(points, |_, product| product, poly, idle);
             },
         );
         zeroize::Zeroize::zeroize(&mut scratch.0);

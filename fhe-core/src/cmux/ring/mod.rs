@@ -8,9 +8,12 @@ mod fft;
 mod kernel;
 mod lanes;
 mod pages;
+#[cfg(test)]
+mod tests;
 
 pub use exact::SmallPoly;
-pub(crate) use kernel::{KERNELS, Kernel, Rows};
+pub(crate) use fft::{FLOPS as FFT_FLOPS, POINTS};
+pub(crate) use kernel::{BATCH, BLOCK, Glev, KERNELS, Kernel};
 pub(crate) use pages::Pages;
 
 pub use crate::pattern::N;
@@ -27,6 +30,9 @@ pub struct Gadget {
 }
 
 impl Gadget {
+    /// The most levels of a gadget for polynomials.
+    pub(crate) const MAX_LEVELS: usize = 4;
+
     /// The weight of a level, as a multiple of 2^-64.
     pub fn weight(self, level: usize) -> u64 {
         1 << (u64::BITS - self.base_log * (level as u32 + 1))
@@ -100,7 +106,8 @@ impl Poly {
         }
     }
 
-    /// Becomes `source * X^-shift + sign * base + offset`, with `offset` in every coefficient.
+    /// Becomes `source * X^-shift + sign * base + offset`, with `offset` in every coefficient,
+    /// reduced to `[-1/2, 1/2]`.
     pub fn set_shifted(
         &mut self,
         source: &Self,
@@ -117,23 +124,40 @@ impl Poly {
                     source,
                     shift,
                     #[inline(always)]
-                    |base, source| sign.mul_add(base, source) + offset,
+                    |base, source| sign * base + source + offset,
                 )
             },
         );
     }
 
-    /// Becomes `source(X^exponent)`, for an odd exponent.
-    pub fn set_substituted(&mut self, source: &Self, exponent: usize) {
-        for (index, coefficient) in source.0.iter().enumerate() {
-            let power = index * exponent;
-            self.0[power % N] =
-                f64::from_bits(coefficient.to_bits() ^ ((power & N) as u64) << (63 - N.ilog2()));
+    /// Halves the polynomial, and sets `image` to that half at `X^exponent`, for an odd exponent.
+    pub fn halve_and_substitute(&mut self, exponent: usize, image: &mut Self) {
+        let mut power = 0;
+        for coefficient in &mut self.0 {
+            *coefficient *= 0.5;
+            // Bit `log N` of the power is the sign, as `X^N = -1`.
+            let sign = ((power / N) as u64) << 63;
+            image.0[power % N] = f64::from_bits(coefficient.to_bits() ^ sign);
+            power = power.wrapping_add(exponent);
         }
+    }
+
+    /// Adds `other`, and does not reduce.
+    pub fn add(&mut self, other: &Self) {
+        vectorized(
+            #[inline(always)]
+            || self.0.iter_mut().zip(&other.0).for_each(|(sum, term)| *sum += term),
+        );
+    }
+
+    /// Whether every coefficient is 0, as in the mask of a public constant.
+    pub fn is_zero(&self) -> bool {
+        self.0.iter().all(|&coefficient| coefficient == 0.0)
     }
 }
 
-/// A ring ciphertext: a mask and a body, whose phase is `body - mask * S`.
+/// A GLWE ciphertext of rank 1 under the ring key `S`: a mask and a body, whose
+/// phase is `body - mask * S`.
 #[derive(Clone)]
 pub struct Glwe(pub(crate) Box<[Poly; 2]>);
 
