@@ -112,24 +112,3 @@ impl TimingKey {
         }
     }
 }
-#[cfg(test)]
-#[test]
-#[ignore]
-fn tmp_time() {
-    let key = TimingKey::new(Params::for_block_key(4).unwrap());
-    for stage in Stage::ALL {
-        for batch in [1, 2, 4, 8] {
-            let f = key.prepare(stage, batch);
-            let mut t: Vec<f64> = (0..if stage == Stage::Rotation { 12 } else { 60 })
-                .map(|_| {
-                    let s = std::time::Instant::now();
-                    f();
-                    s.elapsed().as_secs_f64() * 1e6 / batch as f64
-                })
-                .collect();
-            t.sort_by(f64::total_cmp);
-            print!("{stage:?}/{batch} {:.1} ({:.1})  ", t[0], t[t.len() / 2]);
-        }
-        println!();
-    }
-}

@@ -82,6 +82,9 @@ pub(super) fn boxed<const W: usize>(lanes: impl Lanes<W>) -> Box<dyn Kernel> {
 /// another set of the cache.
 const SPACING: usize = N / 8 + 4;
 
+/// The mask and the body of a GLWE ciphertext, at one vector of points.
+type Point<V> = [Complex<V>; 2];
+
 thread_local! {
     static SPECTRA: RefCell<Vec<Line>> = const { RefCell::new(Vec::new()) };
 }
@@ -149,30 +152,23 @@ impl<const W: usize, L: Lanes<W>> Fft<W, L> {
         }
     }
 
-    /// One point of `ROWS` spectra.
-    #[inline(always)]
-    fn column<const ROWS: usize>(spectra: &[Complex<L::V>], point: usize) -> [Complex<L::V>; ROWS] {
-        let spectra = &spectra[point..][..=(ROWS - 1) * Self::SPACING];
-        let mut column = [spectra[0]; ROWS];
-        for (row, value) in column.iter_mut().enumerate() {
-            *value = spectra[row * Self::SPACING];
-        }
-        column
-    }
-
-    /// At one point, the sum of the digits times the masks (`part` 0) or the bodies of `rows`.
+    /// At one point, the mask and the body of the sum of the digits times their rows. `digits`
+    /// starts at that point of the first spectrum.
     #[inline(always)]
     fn dot<const ROWS: usize>(
         &self,
-        digits: &[Complex<L::V>; ROWS],
-        rows: &[[Complex<L::V>; 2]; ROWS],
-        part: usize,
-    ) -> Complex<L::V> {
-        let mut sum = self.mul(digits[0], rows[0][part]);
+        digits: &[Complex<L::V>],
+        rows: &[Point<L::V>; ROWS],
+    ) -> Point<L::V> {
+        let digits = &digits[..=(ROWS - 1) * Self::SPACING];
+        let [mut mask, mut body] =
+            [self.mul(digits[0], rows[0][0]), self.mul(digits[0], rows[0][1])];
         for row in 1..ROWS {
-            sum = self.add(sum, self.mul(digits[row], rows[row][part]));
+            let digit = digits[row * Self::SPACING];
+            mask = self.add(mask, self.mul(digit, rows[row][0]));
+            body = self.add(body, self.mul(digit, rows[row][1]));
         }
-        sum
+        [mask, body]
     }
 
     /// Sets two spectra to those of the digits times a GLev, or adds that to them.
@@ -189,10 +185,8 @@ impl<const W: usize, L: Lanes<W>> Fft<W, L> {
         for (point, (rows, (mask, body))) in
             points.iter().zip(masks.iter_mut().zip(bodies)).enumerate()
         {
-            let digits = Self::column(digits, point);
-            let terms = (self.dot(&digits, rows, 0), self.dot(&digits, rows, 1));
-            (*mask, *body) =
-                if add { (self.add(*mask, terms.0), self.add(*body, terms.1)) } else { terms };
+            let [a, b] = self.dot(&digits[point..], rows);
+            (*mask, *body) = if add { (self.add(*mask, a), self.add(*body, b)) } else { (a, b) };
         }
     }
 
@@ -210,9 +204,11 @@ impl<const W: usize, L: Lanes<W>> Fft<W, L> {
     ) {
         // The key streams in at an even pace, and runs on into the next block's. It starts as far
         // ahead as the last block's backward transforms brought it, and a little more.
-        let steps = |transforms: usize| accumulators.len() * transforms * Self::STEPS;
-        let ahead = &mut Prefetch::new(ggsws, steps(2 * ROWS + 2)).skip(steps(3));
-        let each = ROWS * Self::SPACING;
+        let (batch, each) = (accumulators.len(), ROWS * Self::SPACING);
+        let steps = batch * ((ROWS + 2) * Self::STEPS + Self::LEN * BLOCK * ROWS / 2);
+        let ahead = &mut Prefetch::new(ggsws, steps).skip(batch * 3 * Self::STEPS);
+        let (spectra, spare) = spectra.split_at_mut(batch * each);
+        let sums: &mut [Point<L::V>; 4] = &mut spare.as_chunks_mut().0.as_chunks_mut().0[0];
 
         for (glwe, spectra) in accumulators.iter().zip(spectra.chunks_exact_mut(each)) {
             for (poly, spectra) in glwe.0.iter().zip(spectra.chunks_exact_mut(each / 2)) {
@@ -222,22 +218,22 @@ impl<const W: usize, L: Lanes<W>> Fft<W, L> {
 
         let ggsws = cast_slice(ggsws).as_chunks().0.as_chunks::<ROWS>().0;
         for (quad, points) in ggsws.as_chunks::<BLOCK>().0.as_chunks::<4>().0.iter().enumerate() {
-            for (&[a, b, c], spectra) in powers.iter().zip(spectra.chunks_exact_mut(each)) {
-                let binomials =
-                    [self.binomial(a, quad), self.binomial(b, quad), self.binomial(c, quad)];
-                for (point, block) in (4 * quad..).zip(points) {
-                    let digits = Self::column(spectra, point);
-                    for part in 0..2 {
-                        let mut sum = self.mul(self.dot(&digits, &block[0], part), binomials[0]);
-                        for j in 1..BLOCK {
-                            let product = self.dot(&digits, &block[j], part);
-                            sum = self.add(sum, self.mul(product, binomials[j]));
+            for (powers, spectra) in powers.iter().zip(spectra.chunks_exact_mut(each)) {
+                // One small loop for each coefficient, with its sums in memory, fits the registers.
+                *sums = bytemuck::Zeroable::zeroed();
+                for (j, &power) in powers.iter().enumerate() {
+                    let binomial = self.binomial(power, quad);
+                    for (point, ([mask, body], block)) in sums.iter_mut().zip(points).enumerate() {
+                        let [a, b] = self.dot(&spectra[4 * quad + point..], &block[j]);
+                        *mask = self.add(*mask, self.mul(a, binomial));
+                        *body = self.add(*body, self.mul(b, binomial));
+                        for _ in 0..ROWS / 2 {
+                            ahead.step(self.l);
                         }
-                        spectra[part * Self::SPACING + point] = sum;
                     }
-                    for _ in 0..ROWS * Self::STEPS / Self::LEN {
-                        ahead.step(self.l);
-                    }
+                }
+                for (point, &[mask, body]) in (4 * quad..).zip(&*sums) {
+                    (spectra[point], spectra[Self::SPACING + point]) = (mask, body);
                 }
             }
         }
@@ -291,7 +287,7 @@ impl<const W: usize, L: Lanes<W>> Kernel for Fft<W, L> {
         ggsws: &[Line],
     ) {
         self.with_spectra(
-            accumulators.len() * 2 * gadget.levels,
+            accumulators.len() * 2 * gadget.levels + 1,
             #[inline(always)]
             |spectra| match gadget.levels {
                 2 => self.rotate::<4>(accumulators, powers, gadget, ggsws, spectra),
