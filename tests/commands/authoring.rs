@@ -32,7 +32,7 @@ fn a_built_in_scenario_can_be_saved_and_its_name_stays_text() {
     assert_eq!(stdout(folder.path(), "scenarios").lines().count(), 6);
     let pond = stdout(folder.path(), "scenarios pond").replace("Pond", "\\u001b[2J");
     fs::write(folder.path().join("mine.toml"), pond).unwrap();
-    assert!(stdout(folder.path(), "check mine.toml").starts_with("\\u{1b}[2J is valid: 16x16"));
+    assert!(stdout(folder.path(), "check mine.toml").starts_with("\\u{1b}[2J is valid: 24x16"));
 }
 
 #[test]
