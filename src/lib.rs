@@ -15,7 +15,6 @@
 pub mod bench;
 pub mod cli;
 mod editor;
-pub mod net;
 pub mod screen;
 pub mod seat;
 mod table;

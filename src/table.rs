@@ -114,7 +114,7 @@ impl Table {
             started = Instant::now();
             local.play(&moves)?;
         }
-        audience.show(Update::Over(local.scores()?))
+        audience.show(Update::Over(local.scores()?.into_iter().map(|score| score as u8).collect()))
     }
 }
 

@@ -1,9 +1,10 @@
 //! Turns opened deeds into the public [`Ledger`].
 
 use fhe_core::Backend;
+use frog_engine::Impossible;
 
 use crate::rules::{Deed, Rules, StateOf};
-use crate::{Error, Event, EventKind, Ledger, Scenario, Stats};
+use crate::{Event, EventKind, Ledger, Scenario, Stats};
 
 /// Collects the events of the turn that is being played.
 #[derive(Default)]
@@ -21,19 +22,19 @@ impl Bookkeeper {
         state.things.iter().map(|thing| &thing.hp).chain(stats).cloned().collect()
     }
 
-    pub fn note_deeds(&mut self, rules: &Rules, deeds: &[Deed<u32>]) -> Result<(), Error> {
+    pub fn note_deeds(&mut self, rules: &Rules, deeds: &[Deed<u32>]) -> Result<(), Impossible> {
         let scenario = &rules.scenario;
         for (frog, deed) in deeds.iter().enumerate() {
             if let Some(thing) = (deed.met as usize).checked_sub(1) {
                 let (kind, id) = match thing.checked_sub(scenario.monsters.len()) {
                     None => (EventKind::Strike, thing),
                     Some(item) if item < scenario.items.len() => (EventKind::Reach, item),
-                    Some(_) => return Err(Error::Impossible),
+                    Some(_) => return Err(Impossible),
                 };
                 self.events.push(Event { frog, kind, id: Some(id), toll: None });
             }
             if deed.passage != 0 {
-                let toll = rules.toll(deed.passage).ok_or(Error::Impossible)?;
+                let toll = rules.toll(deed.passage).ok_or(Impossible)?;
                 let (id, toll) = if scenario.shuffle_portals {
                     (None, Some(toll))
                 } else {
@@ -50,13 +51,13 @@ impl Bookkeeper {
     }
 
     /// The turn's ledger, from its opened [`entries`](Self::entries).
-    pub fn close(&mut self, scenario: &Scenario, entries: &[u32]) -> Ledger {
+    pub fn close(self, scenario: &Scenario, entries: &[u32]) -> Ledger {
         let (monsters, rest) = entries.split_at(scenario.monsters.len());
         let (items, frogs) = rest.split_at(scenario.items.len());
         Ledger {
             monsters: monsters.iter().map(|&hp| hp as u8).collect(),
             items: items.iter().map(|&hp| hp != 0).collect(),
-            events: std::mem::take(&mut self.events),
+            events: self.events,
             frogs: frogs
                 .chunks(3)
                 .map(|stats| {

@@ -1,7 +1,7 @@
 //! The Frog Game: scenarios, rules, matches and bots.
 //!
-//! A [`Local`] match has every seat in one process. [`online`] and [`relay`] are the state
-//! machines of a hosted one, and a [`World`] is a match in the clear, for searching.
+//! [`FrogGame`] is the game as the engine plays it. A [`Local`] match has every seat in one
+//! process, and a [`World`] is a match in the clear, for searching.
 //!
 //! ```
 //! use std::sync::Arc;
@@ -20,18 +20,14 @@
 
 pub mod bots;
 mod check;
-mod error;
 mod game;
 pub mod generate;
 mod ledger;
 pub mod light;
-mod local;
 pub mod memory;
 pub mod moves;
-pub mod online;
 mod paths;
 mod predict;
-pub mod relay;
 mod rules;
 pub mod scenario;
 pub mod solve;
@@ -40,11 +36,14 @@ mod view;
 mod world;
 
 pub use check::{Check, Prediction, Warning};
-pub use error::Error;
-pub use local::{Local, Options};
+pub use frog_engine::{Error, Options, printable};
+pub use game::{FrogGame, FrogState};
 pub use moves::Move;
 pub use predict::{MAX_COUNTED, predict};
 pub use scenario::Scenario;
-pub use text::{FileError, MAX_FILE_BYTES, printable, read as read_text};
+pub use text::{FileError, MAX_FILE_BYTES, read as read_text};
 pub use view::{Event, EventKind, Ledger, Report, Seen, Stats, View};
 pub use world::World;
+
+/// A match of the Frog Game with every seat in one process.
+pub type Local = frog_engine::Local<FrogGame>;

@@ -61,6 +61,19 @@ impl From<Direction> for Move {
     }
 }
 
+impl std::str::FromStr for Move {
+    type Err = String;
+
+    fn from_str(word: &str) -> Result<Self, String> {
+        Self::from_word(word.trim()).ok_or_else(|| {
+            format!(
+                "{} is not a move; write up, down, left, right, stay or a first letter",
+                quoted(word.trim())
+            )
+        })
+    }
+}
+
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(self.word())

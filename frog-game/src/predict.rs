@@ -25,7 +25,8 @@ pub fn predict(scenario: &Arc<Scenario>, backend: BackendName) -> Option<Cost> {
     let placed = Scenario { turns: TURNS + 1, ..world.as_scenario() };
     let moves = vec![Move::Stay; placed.frogs.len()];
     let rehearse = || {
-        let mut local = Local::rehearse(placed.into(), &Options { backend, ..Options::default() })?;
+        let mut local =
+            Local::rehearse(Arc::new(placed), &Options { backend, ..Options::default() })?;
         let (start, mut work) = (local.cost(), 0);
         while local.report().turn < TURNS && work < PATIENCE && !local.is_over() {
             local.play(&moves)?;

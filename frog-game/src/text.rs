@@ -6,6 +6,8 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+use frog_engine::printable;
+
 use fhe_core::Cell;
 
 /// The size of the largest scenario, map or moves file.
@@ -120,20 +122,6 @@ fn check_size(bytes: &[u8], file: &Place) -> Result<(), FileError> {
         return Err(file.error("the file is larger than the limit of 4 MB"));
     }
     Ok(())
-}
-
-/// Text that cannot steer a terminal: control characters, line breaks and the marks that
-/// reorder text are spelt out as escapes.
-pub fn printable(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for c in text.chars() {
-        if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
-            safe.extend(c.escape_default());
-        } else {
-            safe.push(c);
-        }
-    }
-    safe
 }
 
 /// The start of somebody's text, quoted for a message.

@@ -87,7 +87,7 @@ pub struct Ledger {
     #[serde(default)]
     pub events: Vec<Event>,
     /// Each frog's stats, which follow from the events so far. Screens show them; lines omit them.
-    #[serde(skip)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub frogs: Vec<Stats>,
 }
 
@@ -120,21 +120,5 @@ pub enum EventKind {
     Bite,
 }
 
-/// The outcome of one turn. Serialised, it is a line of `frog play --json`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Report {
-    /// The turn that was played; 0 is the start.
-    pub turn: u32,
-    /// The views of the seats that this process plays.
-    pub views: Vec<View>,
-    /// The ledger, if it is public.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub ledger: Option<Ledger>,
-    /// The blind rotations run since the report before.
-    #[serde(default)]
-    pub bootstraps: u64,
-    /// The first bytes of the last ciphertext that was opened: what the host holds.
-    /// Empty on the clear back end.
-    #[serde(skip)]
-    pub ciphertext: Vec<u8>,
-}
+/// The outcome of one turn.
+pub type Report = frog_engine::Report<View, Ledger>;

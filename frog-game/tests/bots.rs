@@ -19,7 +19,8 @@ fn all_bots() -> impl Iterator<Item = BotName> {
 fn leads([first, second]: [BotName; 2], seat: usize, boards: u64) -> Vec<i32> {
     let bots = if seat == 0 { [first, second] } else { [second, first] };
     let lead = |seed| {
-        let scores = duel(&Arc::new(random_board(seed)), bots, seed).unwrap().map(i32::from);
+        let scores =
+            duel(&Arc::new(random_board(seed)), bots, seed).unwrap().map(|score| score as i32);
         scores[seat] - scores[1 - seat]
     };
     (1000..1000 + boards).into_par_iter().map(lead).collect()

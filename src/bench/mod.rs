@@ -2,6 +2,7 @@
 
 mod cases;
 pub(crate) mod compare;
+mod confined;
 mod lookups;
 pub(crate) mod machine;
 pub(crate) mod plots;

@@ -11,6 +11,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::confined::Confined;
 use super::rig::{PLAYERS, quiet};
 use super::{Lap, Rig, Workload, check};
 
@@ -35,57 +36,46 @@ impl Turns {
         let rehearses = rig.rehearses();
         let stored =
             self.backend == BackendName::Cmux && self.scenario.frogs.len() == PLAYERS && !rehearses;
-        let (keys, mut rng) = (stored.then(|| rig.cmux_keys()), ChaCha8Rng::seed_from_u64(4));
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(self.threads.unwrap_or_else(rayon::current_num_threads))
-            .build()?;
-        let mut matches: Option<[Local; 2]> = None;
+        let keys = stored.then(|| rig.cmux_keys());
+        let (mut matches, mut rng) = (None::<Confined<[Local; 2]>>, ChaCha8Rng::seed_from_u64(4));
         Ok(Box::new(move || {
-            let [local, clear] = match matches.take().filter(|[local, _]| !local.is_over()) {
-                Some(both) => matches.insert(both),
-                None => {
-                    let seeded = |backend| Options { backend, seed: Some(0), ..Options::default() };
-                    let (options, scenario) = (
-                        Options {
-                            encoding: self.encoding,
-                            keys: keys.clone(),
-                            ..seeded(self.backend)
-                        },
-                        || Arc::clone(&self.scenario),
-                    );
-                    let local = if rehearses {
-                        Local::rehearse(scenario(), &options)
-                    } else {
-                        Local::start(scenario(), options, quiet())
+            let is_over = matches
+                .as_ref()
+                .map_or(Ok(true), |both| both.with(|[local, _]| Ok(local.is_over())))?;
+            if is_over {
+                let seeded = |backend| Options { backend, seed: Some(0), ..Options::default() };
+                let options =
+                    Options { encoding: self.encoding, keys: keys.clone(), ..seeded(self.backend) };
+                let scenario = self.scenario.clone();
+                matches = Some(Confined::new(self.threads, move || {
+                    let warms_up = options.backend == BackendName::Cmux && scenario.turns > 1;
+                    let local = match rehearses {
+                        true => Local::rehearse(scenario.clone(), &options),
+                        false => Local::start(scenario.clone(), options, quiet()),
                     };
-                    let mut both =
-                        [local?, Local::start(scenario(), seeded(BackendName::Clear), quiet())?];
+                    let mut both = [
+                        local?,
+                        Local::start(scenario.clone(), seeded(BackendName::Clear), quiet())?,
+                    ];
                     // The first turn inherits no upkeep from one before it, and would flatter.
-                    for local in both
-                        .iter_mut()
-                        .filter(|_| self.backend == BackendName::Cmux && self.scenario.turns > 1)
-                    {
-                        local.play(&vec![Move::Stay; self.scenario.frogs.len()])?;
+                    for local in both.iter_mut().filter(|_| warms_up) {
+                        local.play(&vec![Move::Stay; scenario.frogs.len()])?;
                     }
-                    matches.insert(both)
+                    Ok(both)
+                })?);
+            }
+            let moves = Move::ALL.choose_iter(&mut rng).expect("there are moves");
+            let (moves, thinking): (Vec<Move>, _) =
+                (moves.take(self.scenario.frogs.len()).copied().collect(), self.thinking);
+            matches.as_ref().expect("a match has begun").with(move |[local, clear]| {
+                if thinking {
+                    local.prepare()?;
                 }
-            };
-            let moves: Vec<Move> = Move::ALL
-                .choose_iter(&mut rng)
-                .expect("there are moves")
-                .take(self.scenario.frogs.len())
-                .copied()
-                .collect();
-            if self.thinking {
-                local.prepare()?;
-            }
-            let (before, start) = (local.cost(), Instant::now());
-            match self.threads {
-                Some(_) => pool.install(|| local.play(&moves).map(drop))?,
-                None => local.play(&moves).map(drop)?,
-            }
-            let lap = Lap { took: start.elapsed(), cost: local.cost() - before, operations: 1 };
-            check(&local.report().views, &clear.play(&moves)?.views).map(|()| lap)
+                let (before, start) = (local.cost(), Instant::now());
+                local.play(&moves)?;
+                let lap = Lap { took: start.elapsed(), cost: local.cost() - before, operations: 1 };
+                check(&local.report().views, &clear.play(&moves)?.views).map(|()| lap)
+            })
         }))
     }
 }

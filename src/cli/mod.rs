@@ -6,8 +6,6 @@ mod check;
 mod compare;
 mod edit;
 mod generate;
-mod host;
-mod join;
 mod keygen;
 mod measure;
 mod params;
@@ -31,10 +29,6 @@ pub struct Cli {
 enum Command {
     /// Play a match with every seat in this process
     Play(play::Args),
-    /// Host a match for players on their own machines, and learn none of their views
-    Host(host::Args),
-    /// Take a seat in a hosted match
-    Join(join::Args),
     /// Edit a scenario in a browser
     Edit(edit::Args),
     /// List the built-in scenarios
@@ -68,8 +62,6 @@ impl Cli {
         let Some(command) = self.command else { return play::demo() };
         match command {
             Command::Play(args) => play::run(args),
-            Command::Host(args) => host::run(args),
-            Command::Join(args) => join::run(args),
             Command::Edit(args) => edit::run(args),
             Command::Scenarios(args) => scenarios::run(args),
             Command::Check(args) => check::run(args),

@@ -114,7 +114,7 @@ impl Model {
     }
 
     fn record(&mut self, report: Report, took: Duration, moved: Move) {
-        let Report { turn, views, ledger, bootstraps, ciphertext } = report;
+        let Report { turn, views, ledger, bootstraps, ciphertext, .. } = report;
         let Some(Setting { scenario, names, seat }) = &self.setting else { return };
         if self.turn >= Some(turn) {
             return;

@@ -44,7 +44,7 @@ pub fn random_board(seed: u64) -> Scenario {
 
 /// Plays a match in the clear, in which two bots take the seats in turn, and gives the best
 /// score of each.
-pub fn duel(scenario: &Arc<Scenario>, bots: [BotName; 2], seed: u64) -> Result<[u8; 2], Error> {
+pub fn duel(scenario: &Arc<Scenario>, bots: [BotName; 2], seed: u64) -> Result<[u32; 2], Error> {
     let options = Options { backend: BackendName::Clear, seed: Some(seed), ..Options::default() };
     let mut game = Local::start(scenario.clone(), options, Arc::new(|_, _| ()))?;
     let seat = |frog: usize| bots[frog % 2].build(scenario.clone(), frog, seed);
@@ -66,7 +66,7 @@ pub struct Bout {
     /// The entrants' numbers.
     pub sides: [usize; 2],
     /// Their scores.
-    pub scores: [u8; 2],
+    pub scores: [u32; 2],
 }
 
 /// An entrant's strength on the Elo scale, on which the entrants average 1500.

@@ -26,6 +26,14 @@ impl Move {
         let [low, high] = self.direction().map_or([false; 2], Direction::code);
         [low, high, self != Self::Stay]
     }
+
+    /// The move that the bits of an input stand for.
+    pub fn from_bits(bits: &[bool]) -> Self {
+        match *bits {
+            [low, high, true] => Direction::from_code([low, high]).into(),
+            _ => Self::Stay,
+        }
+    }
 }
 
 /// What lies ahead of a frog and stays secret under every ledger.

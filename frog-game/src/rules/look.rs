@@ -20,25 +20,52 @@ pub(crate) struct Glimpse<Word> {
 }
 
 impl<Word> Glimpse<Word> {
-    /// The same glimpse with every word replaced, always in the same order.
-    pub fn map<T>(&self, mut f: impl FnMut(&Word) -> T) -> Glimpse<T> {
-        fn panes<Word, T>(panes: &[Pane<Word>], f: &mut impl FnMut(&Word) -> T) -> Vec<Pane<T>> {
-            panes
-                .iter()
-                .map(|pane| Pane { at: pane.at.each_ref().map(&mut *f), value: f(&pane.value) })
-                .collect()
+    /// The words to be opened. Each list begins with its length, which is public.
+    pub fn into_words<B: Backend<Word = Word>>(self, b: &B) -> Vec<Word> {
+        let length = |len: usize| b.word(len as u32);
+        let stats = |Stats { hp, atk, points }| [hp, atk, points];
+        let panes = |panes: Vec<Pane<Word>>| {
+            let length = length(panes.len());
+            [length]
+                .into_iter()
+                .chain(panes.into_iter().flat_map(|Pane { at: [x, y], value }| [x, y, value]))
+        };
+        let mut words: Vec<_> =
+            self.at.into_iter().chain(stats(self.stats)).chain(panes(self.things)).collect();
+        words.push(length(self.public_health.len()));
+        words.extend(self.public_health);
+        for (id, at, theirs) in self.frogs {
+            words.extend([length(id)].into_iter().chain(panes(at)).chain(stats(theirs)));
         }
-        Glimpse {
-            at: self.at.each_ref().map(&mut f),
-            stats: self.stats.map(&mut f),
-            things: panes(&self.things, &mut f),
-            public_health: self.public_health.iter().map(&mut f).collect(),
-            frogs: self
-                .frogs
-                .iter()
-                .map(|(id, at, stats)| (*id, panes(at, &mut f), stats.map(&mut f)))
-                .collect(),
+        words
+    }
+}
+
+impl Glimpse<u32> {
+    /// Reads what [`into_words`](Self::into_words) wrote.
+    pub fn from_words(words: &[u32]) -> Option<Self> {
+        type Words<'a> = std::iter::Copied<std::slice::Iter<'a, u32>>;
+        let stats = |words: &mut Words| {
+            Some(Stats { hp: words.next()?, atk: words.next()?, points: words.next()? })
+        };
+        let panes = |words: &mut Words| {
+            let pane = |words: &mut Words| {
+                Some(Pane { at: [words.next()?, words.next()?], value: words.next()? })
+            };
+            (0..words.next()?).map(|_| pane(words)).collect::<Option<Vec<_>>>()
+        };
+        let words = &mut words.iter().copied();
+        let mut glimpse = Self {
+            at: [words.next()?, words.next()?],
+            stats: stats(words)?,
+            things: panes(words)?,
+            public_health: (0..words.next()?).map(|_| words.next()).collect::<Option<_>>()?,
+            frogs: Vec::new(),
+        };
+        while let Some(id) = words.next() {
+            glimpse.frogs.push((id as usize, panes(words)?, stats(words)?));
         }
+        Some(glimpse)
     }
 }
 

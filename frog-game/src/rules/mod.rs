@@ -16,9 +16,8 @@ use std::sync::Arc;
 use fhe_core::{Backend, Cell, Direction, Field};
 
 pub(crate) use draw::Draw;
-pub(crate) use frogs::{Aim, Deed, Intent};
+pub(crate) use frogs::{Deed, Intent};
 pub(crate) use look::Glimpse;
-pub(crate) use monsters::Bite;
 pub(crate) use state::{Placement, StateOf};
 
 use crate::scenario::{Gait, Hunt, Sight, Terrain};

@@ -1,6 +1,7 @@
 //! Everything that changes during a match.
 
 use fhe_core::{Backend, Cell, Direction, Mark};
+use serde::{Deserialize, Serialize};
 
 use super::Rules;
 use crate::Stats;
@@ -9,7 +10,7 @@ use crate::Stats;
 pub(crate) type StateOf<B> =
     State<<B as Backend>::Bit, <B as Backend>::Word, <B as Backend>::Place>;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct State<Bit, Word, Place> {
     pub frogs: Vec<Frog<Bit, Word, Place>>,
     /// The monsters, then the items. Deeds and views name a thing by its place here, from 1.
@@ -17,27 +18,7 @@ pub(crate) struct State<Bit, Word, Place> {
     pub portals: Portals<Word>,
 }
 
-impl<Bit, Word, Place> State<Bit, Word, Place> {
-    /// The bits that no view depends on every turn.
-    pub fn seldom_read(&self) -> impl Iterator<Item = &Bit> {
-        self.frogs
-            .iter()
-            .flat_map(|frog| &frog.facing)
-            .chain(self.things.iter().flat_map(|thing| &thing.last_way).flatten())
-    }
-}
-
-impl<Bit, Word, Place> Default for State<Bit, Word, Place> {
-    fn default() -> Self {
-        Self {
-            frogs: Vec::new(),
-            things: Vec::new(),
-            portals: Portals { exits: Default::default(), passages: Vec::new() },
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Frog<Bit, Word, Place> {
     pub at: Place,
     /// Kept up only in scenarios where it matters.
@@ -47,7 +28,7 @@ pub(crate) struct Frog<Bit, Word, Place> {
 }
 
 /// A monster, or an item, which has one `hp` until it is picked.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Thing<Bit, Word, Place> {
     pub at: Place,
     pub hp: Word,
@@ -57,7 +38,7 @@ pub(crate) struct Thing<Bit, Word, Place> {
 }
 
 /// Where each portal end leads, and the passage that it makes, by the end's number.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Portals<Word> {
     pub exits: [Vec<Word>; 2],
     pub passages: Vec<Word>,
@@ -107,14 +88,6 @@ impl Rules {
             b.put(end, &mut portals.passages, &b.word(self.passage(slot / 2)));
         }
         portals
-    }
-
-    /// Hands the upkeep of every place to the time between turns.
-    pub fn rest<B: Backend>(&self, b: &B, state: &mut StateOf<B>) {
-        let frogs = state.frogs.iter_mut().map(|frog| &mut frog.at);
-        for at in frogs.chain(state.things.iter_mut().map(|thing| &mut thing.at)) {
-            *at = b.rest(at);
-        }
     }
 }
 

@@ -107,7 +107,7 @@ impl Trial {
         self.world.is_over()
     }
 
-    pub fn scores(&mut self) -> Vec<u8> {
+    pub fn scores(&mut self) -> Vec<u32> {
         let all: Vec<_> = self.matches.iter_mut().map(|local| local.scores().unwrap()).collect();
         assert!(all.iter().all(|scores| *scores == all[0]), "{all:?}");
         all[0].clone()

@@ -23,6 +23,11 @@ impl Secret {
         Self(Seed::fresh().0)
     }
 
+    /// The secret that `seed` stands for.
+    pub fn from_seed(seed: &Seed) -> Self {
+        Self(*seed.expose_secret())
+    }
+
     /// Bytes for one `purpose`, which tell nothing of the secret or of those for another.
     pub fn derive(&self, purpose: &[u8]) -> [u8; 32] {
         blake3::keyed_hash(&self.0, purpose).into()

@@ -24,7 +24,7 @@ const WORDS: &str = "\
     walrus whisker window winter wizard wolf yacht yellow yogurt zebra zigzag zipper";
 
 /// One word for each of `bytes`.
-pub(super) fn spell(bytes: &[u8]) -> String {
+pub fn spell(bytes: &[u8]) -> String {
     let words: Vec<_> = WORDS.split(' ').collect();
     bytes.iter().map(|&byte| words[usize::from(byte)]).collect::<Vec<_>>().join(" ")
 }
