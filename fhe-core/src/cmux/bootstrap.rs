@@ -175,3 +175,64 @@ impl EvalKey {
         self.glev_to_ggsw(&self.to_glev(rotated, bit))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_chacha::ChaCha8Rng;
+
+    use super::super::key::PublicKey;
+    use super::*;
+
+    /// A rotation key for a random `z` under the ring key 0, so that a phase is just a body.
+    fn transparent_key(params: Params, rng: &mut ChaCha8Rng) -> (EvalKey, Vec<bool>) {
+        let block = |_| {
+            let value = rng.random_range(0..=params.block_len);
+            (1..=params.block_len).map(move |j| j == value)
+        };
+        let z: Vec<bool> = (0..params.small_dimension / params.block_len).flat_map(block).collect();
+        let (gadget, mut public) = (params.rotation, PublicKey::arbitrary(params, [0; 32]));
+        public.rotation.fill(0);
+        for (ggsw, &bit) in public.rotation.chunks_mut(2 * gadget.levels * N).zip(&z) {
+            for level in 0..gadget.levels {
+                ggsw[(gadget.levels + level) * N] = gadget.weight(level) * u64::from(bit);
+            }
+        }
+        (EvalKey::new(&public).unwrap(), z)
+    }
+
+    #[test]
+    fn keys_of_both_kinds_read_bits_and_roll_the_top_of_the_phase() {
+        let rng = &mut ChaCha8Rng::seed_from_u64(1);
+        for params in Params::known(1) {
+            let (key, z) = transparent_key(params, rng);
+            assert_eq!(key.params(), params);
+            let dot = |mask: &[u16]| {
+                mask.iter().zip(&z).fold(0u16, |sum, (a, &z)| sum.wrapping_add(a * u16::from(z)))
+            };
+            let bit = |glwe: &Glwe, slot: usize| glwe.0[1].0[slot * SLOT] > 0.0;
+
+            // Errors of 7/32 either way, of a margin of 8/32.
+            let phases = [0x3800, 0xc800, 0x4800, 0xb800];
+            let inputs = phases.map(|phase: u16| {
+                let mut words: Vec<u16> = rng.random_iter().take(z.len()).collect();
+                words.push(dot(&words).wrapping_add(phase));
+                key.modulus_switch(&SmallLwe(words))
+            });
+            let read = key.blind_rotate(inputs.into());
+            assert!(read.iter().map(|glwe| bit(glwe, 0)).eq([false, false, true, true]));
+
+            // More than one batch.
+            let masks =
+                || (0..=BATCH as u8).map(|i| blake3::Hasher::new().update(&[i]).finalize_xof());
+            let rolled = key.blind_rotate(masks().map(|mut mask| key.roll(&mut mask)).collect());
+            for (glwe, mut mask) in rolled.iter().zip(masks()) {
+                let mut bytes = vec![0; z.len()];
+                mask.fill(&mut bytes);
+                let phase = dot(&Vec::from_iter(bytes.into_iter().map(u16::from))).wrapping_neg();
+                let [top, second, third] = [7, 6, 5].map(|place| phase >> place & 1 == 1);
+                assert_eq!([0, 1, 2].map(|slot| bit(glwe, slot)), [top, top ^ second, top ^ third]);
+            }
+        }
+    }
+}

@@ -48,7 +48,7 @@ impl NoiseModel {
     /// The most CMuxes whose noise a ciphertext ever holds.
     pub const MAX_CMUXES: u32 = Noise::MAX_TOTAL;
     /// The squared relative error of a product in doubles, fitted to the measured noise.
-    const FFT_ERROR: f64 = 17.0 / (1u128 << 106) as f64;
+    const FFT_ERROR: f64 = 16.0 / (1u128 << 106) as f64;
 
     /// The model for a parameter set. It is that of a key whose two weights are both three
     /// deviations above their means, and fewer than one key in 500 is noisier.

@@ -115,15 +115,20 @@ impl<const W: usize, L: Lanes<W>> Fft<W, L> {
         }
     }
 
-    /// The spectrum of `X^(4 * power) - 1` in one quad. A lane of a quad holds the four points
-    /// `u * i^k`, which have the same fourth power, so one vector serves the whole quad.
+    /// The spectra of `X^(4 * power) - 1`, one vector for each quad. A lane of a quad holds the
+    /// four points `u * i^k`, which have the same fourth power.
     #[inline(always)]
-    pub fn binomial(&self, power: u16, quad: usize) -> Complex<L::V> {
-        let (mut re, mut im) = ([0.0; W], [0.0; W]);
-        for (lane, angle) in self.angles[quad].iter().enumerate() {
-            [re[lane], im[lane]] = self.binomials[usize::from(angle.wrapping_mul(power)) % POINTS];
+    pub fn binomials<const M: usize>(&self, powers: &[u16; M], quads: &mut [[Complex<L::V>; M]]) {
+        for (index, &power) in powers.iter().enumerate() {
+            for (quad, angles) in quads.iter_mut().zip(&self.angles) {
+                let (mut re, mut im) = ([0.0; W], [0.0; W]);
+                for lane in 0..W {
+                    let exponent = usize::from(angles[lane]) * usize::from(power);
+                    [re[lane], im[lane]] = self.binomials[exponent % POINTS];
+                }
+                quad[index] = [self.l.vector(re), self.l.vector(im)];
+            }
         }
-        [self.l.vector(re), self.l.vector(im)]
     }
 
     #[inline(always)]

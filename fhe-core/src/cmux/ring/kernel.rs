@@ -202,29 +202,36 @@ impl<const W: usize, L: Lanes<W>> Fft<W, L> {
         ggsws: &[Line],
         spectra: &mut [Complex<L::V>],
     ) {
-        // The key streams in at an even pace, and runs on into the next block's. It starts as far
-        // ahead as the last block's backward transforms brought it, and a little more.
-        let (batch, each) = (accumulators.len(), ROWS * Self::SPACING);
+        // Each accumulator has a spectrum for each digit, and room of one more for its binomials.
+        let (batch, each) = (accumulators.len(), (ROWS + 1) * Self::SPACING);
+        // The key streams in at an even pace, three transforms ahead, and on into the next block.
         let steps = batch * ((ROWS + 2) * Self::STEPS + Self::LEN * BLOCK * ROWS / 2);
         let ahead = &mut Prefetch::new(ggsws, steps).skip(batch * 3 * Self::STEPS);
         let (spectra, spare) = spectra.split_at_mut(batch * each);
         let sums: &mut [Point<L::V>; 4] = &mut spare.as_chunks_mut().0.as_chunks_mut().0[0];
 
-        for (glwe, spectra) in accumulators.iter().zip(spectra.chunks_exact_mut(each)) {
-            for (poly, spectra) in glwe.0.iter().zip(spectra.chunks_exact_mut(each / 2)) {
-                self.decompose(poly, gadget, spectra, ahead);
+        for ((glwe, powers), spectra) in
+            accumulators.iter().zip(powers).zip(spectra.chunks_exact_mut(each))
+        {
+            let (digits, binomials) = spectra.split_at_mut(ROWS * Self::SPACING);
+            for (poly, digits) in
+                glwe.0.iter().zip(digits.chunks_exact_mut(ROWS / 2 * Self::SPACING))
+            {
+                self.decompose(poly, gadget, digits, ahead);
             }
+            self.binomials(powers, binomials.as_chunks_mut().0);
         }
 
         let ggsws = cast_slice(ggsws).as_chunks().0.as_chunks::<ROWS>().0;
-        for (quad, points) in ggsws.as_chunks::<BLOCK>().0.as_chunks::<4>().0.iter().enumerate() {
-            for (powers, spectra) in powers.iter().zip(spectra.chunks_exact_mut(each)) {
+        let quads = &ggsws.as_chunks::<BLOCK>().0.as_chunks::<4>().0[..Self::QUADS];
+        for (quad, points) in quads.iter().enumerate() {
+            for spectra in spectra.chunks_exact_mut(each) {
                 // One small loop for each coefficient, with its sums in memory, fits the registers.
                 *sums = bytemuck::Zeroable::zeroed();
-                for (j, &power) in powers.iter().enumerate() {
-                    let binomial = self.binomial(power, quad);
-                    for (point, ([mask, body], block)) in sums.iter_mut().zip(points).enumerate() {
-                        let [a, b] = self.dot(&spectra[4 * quad + point..], &block[j]);
+                for j in 0..BLOCK {
+                    let binomial = spectra[ROWS * Self::SPACING + BLOCK * quad + j];
+                    for (point, [mask, body]) in sums.iter_mut().enumerate() {
+                        let [a, b] = self.dot(&spectra[4 * quad + point..], &points[point][j]);
                         *mask = self.add(*mask, self.mul(a, binomial));
                         *body = self.add(*body, self.mul(b, binomial));
                         for _ in 0..ROWS / 2 {
@@ -232,7 +239,9 @@ impl<const W: usize, L: Lanes<W>> Fft<W, L> {
                         }
                     }
                 }
-                for (point, &[mask, body]) in (4 * quad..).zip(&*sums) {
+                // The digits of this quad are used up, and the sums take their place.
+                for (point, &[mask, body]) in sums.iter().enumerate() {
+                    let point = 4 * quad + point;
                     (spectra[point], spectra[Self::SPACING + point]) = (mask, body);
                 }
             }
@@ -287,7 +296,7 @@ impl<const W: usize, L: Lanes<W>> Kernel for Fft<W, L> {
         ggsws: &[Line],
     ) {
         self.with_spectra(
-            accumulators.len() * 2 * gadget.levels + 1,
+            accumulators.len() * (2 * gadget.levels + 1) + 1,
             #[inline(always)]
             |spectra| match gadget.levels {
                 2 => self.rotate::<4>(accumulators, powers, gadget, ggsws, spectra),
