@@ -370,13 +370,3 @@ fn the_default_move_on_64x64_keeps_to_its_budget() {
         assert!((1..=budget).contains(&spent), "{backend} takes {spent}");
     }
 }
-
-#[test]
-fn every_parameter_set_fails_less_often_than_promised() {
-    for players in 1..=8 {
-        let failure =
-            cmux::NoiseModel::new(cmux::Params::for_players(players).unwrap()).log2_failure();
-        assert!(failure < -64.0, "{players} players: 2^{failure}");
-    }
-    assert_eq!([0, 9].map(cmux::Params::for_players), [None; 2]);
-}

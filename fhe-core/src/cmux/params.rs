@@ -170,6 +170,12 @@ mod tests {
     }
 
     #[test]
+    fn new_keys_have_blocks_and_one_to_eight_players() {
+        let block_lens = (0..=9).map(|players| Params::for_players(players).map(Params::block_len));
+        assert!(block_lens.eq([None].into_iter().chain([Some(3); 8]).chain([None])));
+    }
+
+    #[test]
     fn block_keys_of_744_have_the_noise_at_which_they_were_estimated() {
         let deviation = Params::for_players(4).unwrap().small_variance().sqrt().log2();
         assert!((deviation + 14.87).abs() < 0.005, "2^{deviation}");
