@@ -106,7 +106,7 @@ fn three_players_in_scattered_seats_make_every_row() {
 }
 
 #[test]
-#[ignore = "takes half a minute"]
+#[ignore = "takes about a minute"]
 fn any_number_of_players_make_every_row() {
     (1..=Params::MAX_PLAYERS).map(SeatSet::first).for_each(check_key);
 }
