@@ -34,7 +34,7 @@ use crate::transfer::Link;
 use crate::{Error, SeatSet, Seed, Share};
 
 /// The small key `z` that `members` made from these seeds, in the order of their seats. Whoever
-/// knows it can read the whole match, so only the audit can call this.
+/// knows it can read the whole match. It takes every player's seed, as only the audit has them.
 pub fn small_key(members: SeatSet, seeds: &[Seed]) -> Result<Zeroizing<Vec<bool>>, Error> {
     let params = Params::for_players(members.len()).filter(|_| seeds.len() == members.len());
     Ok(small_key::joint_key(params.ok_or(Error::Seats)?, seeds))
@@ -50,9 +50,9 @@ pub struct Ceremony {
 
 enum Stage {
     /// Steps 1 to 4.
-    Sharing(Sharing),
+    Sharing(Box<Sharing>),
     /// Steps 5 to 10.
-    Contributing(Contribution),
+    Contributing(Box<Contribution>),
 }
 
 /// A player's terms, and those of them that it has made so far.
@@ -67,7 +67,7 @@ struct Contribution {
 impl Ceremony {
     /// The `links` must serve nothing else, so that no later leak unmasks steps 2 and 3.
     pub fn new(params: Params, rank: usize, seed: &Seed, links: Peers<Link>) -> Self {
-        let stage = Stage::Sharing(Sharing::new(params, rank, seed, links));
+        let stage = Stage::Sharing(Box::new(Sharing::new(params, rank, seed, links)));
         Self { params, rank, seed: seed.clone(), stage }
     }
 
@@ -87,13 +87,11 @@ impl Ceremony {
                 let products = sharing.take_products();
                 let terms =
                     Terms::new(self.params, self.rank, &self.seed, sums.mask_seed(), products);
-                let (halves, key_switch) = (terms.square_halves(), terms.key_switch());
-                let small_rows =
-                    [bytemuck::cast_slice::<_, u8>(&halves), bytemuck::cast_slice(&key_switch)]
-                        .concat();
+                let small_rows = terms.small();
                 out.announce(&sums.commit(self.rank, &small_rows));
                 let summands = vec![OnceLock::new(); round::slices(self.params)];
-                self.stage = Stage::Contributing(Contribution { terms, small_rows, summands });
+                let own = Contribution { terms, small_rows, summands };
+                self.stage = Stage::Contributing(Box::new(own));
             }
             (Stage::Contributing(own), Round::RevealSmallRows) => out.announce(&own.small_rows),
             (Stage::Contributing(own), Round::Square) => {

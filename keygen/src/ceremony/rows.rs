@@ -119,9 +119,15 @@ impl Terms {
         bytes
     }
 
+    /// The terms of the small rows: the halves for `S^2`, and then the key-switching key.
+    pub fn small(&self) -> Vec<u8> {
+        let (halves, key_switch) = (self.square_halves(), self.key_switch());
+        [bytemuck::cast_slice::<_, u8>(&halves), bytemuck::cast_slice(&key_switch)].concat()
+    }
+
     /// The first round of the relinearisation-key protocol of Mouchet, Troncoso-Pastoriza, Bossuat
     /// and Hubaux: the terms of `h_0 = weight * S - mask * u`, and then those of `h_1 = mask * S`.
-    pub fn square_halves(&self) -> Vec<u64> {
+    fn square_halves(&self) -> Vec<u64> {
         let times_ephemeral = SmallPoly::new(&self.ephemeral);
         let first = (0..LEVELS).flat_map(|level| {
             let mut body = self.noise("first half noise", level);
@@ -135,7 +141,8 @@ impl Terms {
     }
 
     /// Its second round: the terms of `S * h_0 + (u - S) * h_1`, which is the body of
-    /// `weight * S^2` under the mask `-h_1`. Its noise has `2 |S|^2 + 1` times a fresh row's variance.
+    /// `weight * S^2` under the mask `-h_1`. Its noise has `2 |S|^2 + 1` times the variance of a
+    /// fresh row.
     ///
     /// Whoever chooses `halves` reads this player's share from the result, so they must be sums
     /// of terms that were all committed to before any was shown.
@@ -154,7 +161,7 @@ impl Terms {
 
     /// The terms of the LWE encryptions under `z`, modulo 2^32, of each level of each coefficient
     /// of `S`. Their noise has variance [`Params::small_variance`].
-    pub fn key_switch(&self) -> Vec<u32> {
+    fn key_switch(&self) -> Vec<u32> {
         let (gadget, z) = (self.params.key_switch(), &self.products.small_key);
         let mut noise = Zeroizing::new(vec![0; key_switch_rows(self.params)]);
         let deviation = gaussian::deviation(self.params.small_variance(), 32);

@@ -1,4 +1,4 @@
-//! What honest players send, and the key that it makes. Only here are shares ever added up.
+//! What honest players send, and the key that it makes.
 
 use std::fmt::Write;
 
