@@ -4,8 +4,10 @@
 //! draws and openings. The engine runs it in the clear, in a rehearsal or under keys with every
 //! seat in one process ([`Local`]), and among separate machines. Nothing here does I/O.
 
+pub mod agent;
 mod bot;
 mod course;
+pub mod driver;
 mod game;
 pub mod hosted;
 mod input;
@@ -18,6 +20,7 @@ pub mod seat;
 mod terms;
 mod text;
 mod verdict;
+pub mod wire;
 
 pub use bot::{Bot, UnknownBot, bot, bot_name};
 pub use game::{Game, Impossible};

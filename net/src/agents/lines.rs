@@ -1,0 +1,53 @@
+//! Lines of text from a source that may be endless or ill-formed.
+
+use std::io::{self, BufRead};
+
+/// The bytes of a line that count. The rest of it is skipped.
+const LINE_LIMIT: usize = 4096;
+
+/// Each line as soon as it has ended, with LF, CRLF or CR, and without a byte-order mark.
+pub(crate) struct Lines<R> {
+    bytes: io::Bytes<R>,
+    after_return: bool,
+}
+
+impl<R: BufRead> Lines<R> {
+    pub(crate) fn new(source: R) -> Self {
+        Self { bytes: source.bytes(), after_return: false }
+    }
+}
+
+impl<R: BufRead> Iterator for Lines<R> {
+    type Item = io::Result<String>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut line = Vec::new();
+        loop {
+            let byte = match self.bytes.next() {
+                Some(Ok(byte)) => byte,
+                Some(Err(error)) => return Some(Err(error)),
+                None if line.is_empty() => return None,
+                None => break,
+            };
+            match (byte, std::mem::replace(&mut self.after_return, byte == b'\r')) {
+                (b'\n', true) => {}
+                (b'\n' | b'\r', _) => break,
+                _ if line.len() < LINE_LIMIT => line.push(byte),
+                _ => {}
+            }
+        }
+        Some(Ok(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').into()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_end_in_any_way_and_are_cut_to_the_limit() {
+        let text = format!("\u{feff}a\r\n\r\nb\rc\n{}\nd", "x".repeat(2 * LINE_LIMIT));
+        let lines: Vec<_> = Lines::new(text.as_bytes()).map(Result::unwrap).collect();
+        assert_eq!(lines, ["a", "", "b", "c", &"x".repeat(LINE_LIMIT), "d"]);
+    }
+}

@@ -1,0 +1,55 @@
+//! What a game's program may replace: its screens, and how its files are written.
+
+use frog_engine::{Game, printable};
+
+use crate::{ScreenEnd, screen};
+
+/// Shows a match until it ends or its person quits.
+pub type Screen<G> = fn(ScreenEnd<G>) -> anyhow::Result<()>;
+
+/// Reads a line of a moves file, which holds the next actions of this many players.
+pub type ParseMoves<G> = fn(&str, usize) -> Result<Vec<<G as Game>::Action>, String>;
+
+/// The parts of `play` and `join` that a program can replace. The default suits any game.
+pub struct Frontend<G: Game> {
+    /// The bot for every seat when no human plays, unless `--bots` names others.
+    pub default_bot: &'static str,
+    /// The same for a seat, when a human has seat 0.
+    pub rival: fn(usize) -> &'static str,
+    /// The screen for a person at a terminal.
+    pub terminal: Screen<G>,
+    /// Prints the turns as text, when nobody plays at this terminal.
+    pub print: Screen<G>,
+    /// A screen that the user has asked for in place of both, such as a page.
+    pub chosen: Option<Screen<G>>,
+    /// The name and the text of the file that tells an external bot the game's configuration.
+    pub scenario: fn(&G) -> (&'static str, String),
+    /// Reads a line of a moves file. By default it holds one action.
+    pub parse_moves: ParseMoves<G>,
+}
+
+impl<G: Game> Default for Frontend<G> {
+    fn default() -> Self {
+        Self {
+            default_bot: last_bot::<G>(),
+            rival: |_| last_bot::<G>(),
+            terminal: screen::converse,
+            print: screen::print_described,
+            chosen: None,
+            scenario: |game| {
+                ("scenario.json", serde_json::to_string(game).expect("a configuration is JSON"))
+            },
+            parse_moves: |line, _| Ok(vec![parse_action::<G>(line)?]),
+        }
+    }
+}
+
+fn last_bot<G: Game>() -> &'static str {
+    G::BOTS.last().unwrap_or(&"random")
+}
+
+/// The action that somebody has typed, or what is wrong with it.
+pub(crate) fn parse_action<G: Game>(text: &str) -> Result<G::Action, String> {
+    let text = text.trim();
+    text.parse().map_err(|cause| printable(&format!("\"{text:.60}\" is no move: {cause}")))
+}

@@ -1,0 +1,206 @@
+//! A host's life: its state folder and invites, the match, and what is left of both at the end.
+
+mod bots;
+mod output;
+mod serve;
+
+use std::net::{SocketAddr, TcpListener};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use frog_engine::hosted::{Host, Summary, Ticket, summary};
+use frog_engine::wire::{Address, Invite};
+use frog_engine::{Game, Terms};
+use keygen::channel::Secret;
+
+use self::output::Output;
+use crate::console::{self, command_line, note};
+use crate::store::{DiskStore, HostLabel, Label, folder};
+
+/// Which folder holds the match.
+pub(crate) enum Place {
+    /// The default one for the game and the address.
+    Default,
+    /// This default one.
+    Stored(PathBuf),
+    /// One that the user chose, which is kept after the match.
+    Given(PathBuf),
+}
+
+/// How to host a match.
+pub(crate) struct Settings<G> {
+    pub(crate) game: G,
+    /// Port 0 is any free port, and the same one after a restart.
+    pub(crate) listen: SocketAddr,
+    /// Where players reach the host, if not where it listens.
+    pub(crate) url: Option<Address>,
+    pub(crate) place: Place,
+    /// Whether to start a new match even if the folder holds one.
+    pub(crate) is_new: bool,
+    pub(crate) terms: Terms,
+    /// By seat, the bots to run.
+    pub(crate) bots: Vec<Option<String>>,
+    pub(crate) json: bool,
+}
+
+/// Hosts a match to its end, from its start or from where the state folder has it.
+pub(crate) fn run<G: Game>(settings: Settings<G>) -> Result<()> {
+    let game = blake3::hash(&serde_json::to_vec(&(G::NAME, &settings.game))?).into();
+    let folder = prepare_folder(&settings, &game)?;
+    let (store, label, listener) = open(&settings, &folder, game)?;
+    let stored = summary(&store)?;
+    let invites = invites(address(&settings.url, label.listen)?, &label.secret, label.bots.len());
+    let tickets = invites.iter().map(|invite| invite.ticket).collect();
+    let game = settings.game.clone();
+    let host = Host::open(store, game, settings.terms, tickets, console::progress())?;
+
+    let mut output = Output::new(&settings.game, host.terms(), settings.json);
+    output.invites(&invites, &label.bots);
+    let is_over = host.unfinished().is_empty();
+    tell_start(&settings, &folder, stored.as_ref(), is_over);
+    let keeps_terms = (host.terms(), &label.bots) != (settings.terms, &settings.bots);
+    if keeps_terms && !is_over && !matches!(settings.place, Place::Stored(_)) {
+        note("It keeps the terms and the bots that it began with; --new starts one with others.");
+    }
+    let (listener, bots) = if is_over {
+        (None, Vec::new())
+    } else {
+        tell_address(label.listen, &settings.url);
+        output.terms();
+        (Some(listener?), bots::start::<G>(&folder, &label)?)
+    };
+
+    let unfinished = serve::serve(host, listener, label.secret, &mut output)?;
+    if unfinished.is_empty() {
+        // Their verdicts are the host's.
+        bots.into_iter().for_each(|bot| drop(bot.finish()));
+        if !matches!(settings.place, Place::Given(_)) {
+            // So the same command starts a new match.
+            folder::erase(&folder)?;
+        }
+    } else {
+        note(&format!(
+            "The end has not reached {}. The same command offers it again; add --new for a new match.",
+            output.names(unfinished)
+        ));
+    }
+    output.conclude()
+}
+
+/// The match's folder, emptied if a new match is asked for.
+fn prepare_folder<G: Game>(settings: &Settings<G>, game: &[u8; 32]) -> Result<PathBuf> {
+    let (folder, stem) = match &settings.place {
+        Place::Given(folder) | Place::Stored(folder) => (folder.clone(), folder.join("earlier")),
+        Place::Default => {
+            let command = blake3::keyed_hash(game, settings.listen.to_string().as_bytes());
+            let folder = folder::default_path::<G>("host", command.into())?;
+            (folder.clone(), folder)
+        }
+    };
+    if settings.is_new && folder::has_store(&folder) {
+        let aside = folder::set_aside(&folder, &stem)
+            .with_context(|| format!("cannot start a new match in {}", folder.display()))?;
+        note(&format!("The earlier match is now kept in {}.", aside.display()));
+    }
+    Ok(folder)
+}
+
+/// The store with its label, and the socket, which a match that is over can do without.
+fn open<G: Game>(
+    settings: &Settings<G>,
+    folder: &Path,
+    game: [u8; 32],
+) -> Result<(DiskStore, HostLabel, Result<TcpListener>)> {
+    let bind = |address| {
+        TcpListener::bind(address).with_context(|| {
+            format!("cannot listen on {address}; free that port, or give another with --listen")
+        })
+    };
+    // A new match that cannot listen leaves no folder behind.
+    let early = (!folder::has_store(folder)).then(|| bind(settings.listen)).transpose()?;
+    let mut store = DiskStore::open(folder)?;
+    let (mut listen, url) = (settings.listen, settings.url.as_ref().map(Address::to_string));
+    let (secret, bots) = match Label::load(&store)? {
+        None => (Secret::fresh(), settings.bots.clone()),
+        Some(Label::Host(label)) if label.game == game => {
+            if listen.port() == 0 {
+                listen.set_port(label.listen.port());
+            }
+            (label.secret, label.bots)
+        }
+        Some(_) => bail!(
+            "{} holds another match; give another --state folder, or add --new",
+            folder.display()
+        ),
+    };
+    let listener = early.map_or_else(|| bind(listen), Ok);
+    let listen = listener.as_ref().map_or(Ok(listen), TcpListener::local_addr)?;
+    let label = HostLabel { game, secret, listen, url, bots };
+    Label::Host(label.clone()).save(&mut store)?;
+    // Only a match that has ended may go without, and nothing is printed before that is known.
+    let has_ended = summary(&store)?.is_some_and(|summary| summary.verdict.is_some());
+    Ok((store, label, if has_ended { listener } else { Ok(listener?) }))
+}
+
+/// Says whether the match is a new one.
+fn tell_start<G: Game>(
+    settings: &Settings<G>,
+    folder: &Path,
+    stored: Option<&Summary>,
+    is_over: bool,
+) {
+    let path = folder.display();
+    let Some(stored) = stored else {
+        note(&format!("This is a new match. It is kept in {path}; the same command resumes it."));
+        let hosted = folder::stored::<G>().unwrap_or_default();
+        let is_other =
+            |(name, path): &(String, PathBuf)| name.starts_with("host-") && path != folder;
+        if matches!(settings.place, Place::Default) && hosted.iter().any(is_other) {
+            let matches = command_line(&["matches"]);
+            note(&format!(
+                "Other unfinished matches are stored; `{matches}` lists and resumes them."
+            ));
+        }
+        return;
+    };
+    note(&match stored.turn {
+        _ if is_over => format!("The match in {path} is over; add --new for a new one."),
+        turn => format!(
+            "Resuming the match in {path}, {}. An invite that was used works only for its player; \
+             add --new for a new match.",
+            turn.map_or("before its first turn".into(), |turn| format!("after turn {turn}"))
+        ),
+    });
+}
+
+fn tell_address(listen: SocketAddr, url: &Option<Address>) {
+    note(&format!("Listening on {listen}. Send each player one invite, privately."));
+    if listen.ip().is_loopback() && url.is_none() {
+        note("No other machine can join at that address; --listen 0.0.0.0:7764 lets them.");
+    }
+}
+
+/// The address that the invites carry.
+fn address(url: &Option<Address>, listen: SocketAddr) -> Result<Address> {
+    Ok(match url {
+        Some(url) => url.clone(),
+        None if listen.ip().is_unspecified() => {
+            let address =
+                format!("ws://{}:{}", gethostname::gethostname().display(), listen.port());
+            address.parse().ok().context("this machine's name makes no address; give --url")?
+        }
+        None => format!("ws://{listen}").parse()?,
+    })
+}
+
+fn invites(address: Address, secret: &Secret, seats: usize) -> Vec<Invite> {
+    let invite = |seat: u8| {
+        let password = *secret.derive(&[seat]).first_chunk().expect("a password is shorter");
+        Invite {
+            address: address.clone(),
+            host: secret.public_key(),
+            ticket: Ticket { seat, password },
+        }
+    };
+    (0..seats as u8).map(invite).collect()
+}
