@@ -30,6 +30,7 @@ mod paths;
 mod predict;
 mod rules;
 pub mod scenario;
+pub mod screen;
 pub mod solve;
 mod text;
 mod view;
