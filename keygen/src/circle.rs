@@ -162,11 +162,12 @@ impl Circle {
         value: u32,
         width: usize,
     ) -> Result<B::Word, Error> {
-        let from = |place: usize| if place < 32 { value >> place } else { 0 };
-        if from(width) != 0 {
+        // A word has at most 32 bits, and any above those would be zero.
+        let places = width.min(u32::BITS as usize);
+        if u64::from(value) >> places != 0 {
             return Err(Error::TooWide { value, width });
         }
-        let bits: Vec<bool> = (0..width).map(|place| from(place) & 1 == 1).collect();
+        let bits: Vec<bool> = (0..places).map(|place| value >> place & 1 == 1).collect();
         Ok(b.pack(self.input_bits(b, seat, &bits)?))
     }
 

@@ -39,6 +39,8 @@ impl fmt::Debug for Party {
 
 impl Party {
     /// A player who will make a new key with the other `members`; see [`Observer::for_ceremony`].
+    /// A set-up that starts again, as with fewer members, needs a new seed: the same noise under
+    /// two masks would show the share.
     pub fn for_ceremony(
         seat: usize,
         members: SeatSet,

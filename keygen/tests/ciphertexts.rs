@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fhe_core::*;
-use keygen::{Audience, Circle, KeySet, Share};
+use keygen::{Audience, Circle, Error, KeySet, Share};
 
 const SIZE: Size = Size::new(6, 3);
 
@@ -22,6 +22,18 @@ fn arithmetic<B: Engine>(b: &B, circle: &mut Circle) {
     let (x, y) = (circle.input(b, 0, 11, 4).unwrap(), circle.input(b, 1, 6, 4).unwrap());
     let words = [b.add(&x, &y), b.subtract(&x, &y), b.select(&b.at_most(&x, &y), &x, &y)];
     assert_eq!(circle.reveal(b, Audience::All, &words).unwrap(), [17, 5, 6]);
+}
+
+fn inputs_of_any_width<B: Engine>(b: &B, circle: &mut Circle) {
+    for (value, width) in [(16, 4), (1, 0), (1 << 31, 31)] {
+        assert_eq!(circle.input(b, 0, value, width).err(), Some(Error::TooWide { value, width }));
+    }
+    let mut words = vec![circle.input(b, 0, 0, 0).unwrap(), circle.input(b, 1, !6, 70).unwrap()];
+    let bits: Vec<bool> = (0..40).map(|place| place % 3 == 0).collect();
+    let secret = circle.input_bits(b, 0, &bits).unwrap();
+    words.extend(secret.chunks(20).map(|half| b.pack(half.iter().cloned())));
+    let both = Audience::Seats([0, 1].into_iter().collect());
+    assert_eq!(circle.reveal(b, both, &words).unwrap(), [0, !6, 0o1111111, 0o2222222]);
 }
 
 /// Each encoding, with the terrain checks taken in turn.
@@ -63,6 +75,8 @@ fn cmux_computes_in_every_encoding_with_pads_that_are_uniform_and_new_in_each_ma
         sample(&b, &mut circle);
         arithmetic(&b, &mut circle);
     }
+    let (mut circle, b) = Circle::with_keys(keys, Board::NONE).unwrap();
+    inputs_of_any_width(&b, &mut circle);
     assert!(first_pads.windows(2).all(|pair| pair[0] != pair[1]));
     let (pads, expected) = (first_pads.concat(), first_pads.len() as f64 * 9.0);
     let chi_square: f64 = (0..8)

@@ -71,5 +71,8 @@ fn the_transcript_is_pinned() {
     bench.dismiss(SeatSet::single(3));
     rounds.extend(bench.finish());
     rounds.extend(bench.assert_opens(100));
-    assert_eq!(blake3::hash(&codec::encode(&rounds)).to_hex()[..32], *"PIN");
+    assert_eq!(
+        blake3::hash(&codec::encode(&rounds)).to_hex()[..32],
+        *"337f95f1df0ef26bb98416487963cb90"
+    );
 }

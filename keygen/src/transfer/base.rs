@@ -17,6 +17,7 @@ use super::{Context, KAPPA, mask};
 use crate::Fault;
 
 type Encoded = [u8; 32];
+type KeyPairs = Zeroizing<Vec<[u128; 2]>>;
 
 fn uniform_bytes(rng: &mut ChaCha20Rng) -> Zeroizing<[u8; 64]> {
     let mut bytes = Zeroizing::new([0; 64]);
@@ -59,7 +60,7 @@ impl Sender {
     }
 
     /// Step B3: the context bound to both messages, and the pairs of keys.
-    pub fn finish(self, choosers: &[u8]) -> Result<(Context, Zeroizing<Vec<[u128; 2]>>), Fault> {
+    pub fn finish(self, choosers: &[u8]) -> Result<(Context, KeyPairs), Fault> {
         let session = self.context.bind("session", &[&self.message, choosers]);
         let mut keys = Zeroizing::new(vec![[0; 2]; KAPPA]);
         let pairs: &[[Encoded; 2]] = bytemuck::cast_slice(choosers);

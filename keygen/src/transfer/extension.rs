@@ -89,11 +89,14 @@ impl Check {
     /// Rows with the same byte are added up first, so a row costs one addition for eight sums.
     fn sum_rows(&self, rows: &[u128]) -> Zeroizing<Vec<u128>> {
         let mut sums = Zeroizing::new(rows[self.rows..][..CHECKS].to_vec());
-        let mut buckets = Zeroizing::new([0; 256]);
+        let mut buckets = Zeroizing::new([0u128; 256]);
         for (byte, sums) in sums.chunks_mut(8).enumerate() {
             buckets.fill(0);
-            for (&bucket, row) in self.coefficients(byte).iter().zip(rows) {
-                buckets[usize::from(bucket)] ^= row;
+            // As pairs of words, the rows are added in vector registers.
+            let pairs: &mut [[u64; 2]; 256] = bytemuck::cast_mut(&mut *buckets);
+            for (&index, row) in self.coefficients(byte).iter().zip(bytemuck::cast_slice(rows)) {
+                let (bucket, row): (_, &[u64; 2]) = (&mut pairs[usize::from(index)], row);
+                *bucket = [bucket[0] ^ row[0], bucket[1] ^ row[1]];
             }
             sum_by_index_bits(&mut *buckets, sums, 1);
         }

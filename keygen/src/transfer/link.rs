@@ -3,10 +3,10 @@
 //! Each member grows a forest for the transfers in which it chooses, and gets the peer's forest
 //! with a hole in each tree. The holes, side by side, are its secret *difference*.
 
-use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
+use super::prg::next_block;
 use super::{Context, DEPTH, KAPPA, LEAVES, TREES, base, mask, tree};
 use crate::mail;
 use crate::{Fault, Seed};
@@ -80,7 +80,7 @@ impl Invited {
     /// `purpose` share no secret.
     pub fn new(seed: &Seed, purpose: &str, rank: usize, peer: usize) -> (Self, Vec<u8>) {
         let seed = seed.derive(purpose, peer as u64);
-        let difference = Zeroizing::new(seed.stream("difference", 0).random::<u128>());
+        let difference = Zeroizing::new(next_block(&mut seed.stream("difference", 0)));
         let (as_chooser, as_offerer) =
             (Context::new(purpose, rank, peer), Context::new(purpose, peer, rank));
         let sender = base::Sender::new(as_chooser, &mut seed.stream("base sender", 0));
@@ -101,7 +101,8 @@ impl Invited {
         let mut whole = Forest { session, seeds: Vec::with_capacity(TREES * LEAVES) };
         let (mut blocks, mut all_tags) = (Vec::<[u128; 2]>::new(), Vec::new());
         for (index, pairs) in pairs.chunks(DEPTH).enumerate() {
-            let mut tree = tree::grow(roots.random(), DEPTH as u32, tree_nonce(session, index));
+            let mut tree =
+                tree::grow(next_block(&mut roots), DEPTH as u32, tree_nonce(session, index));
             let tags = split_leaves(session, index, &mut tree.leaves);
             blocks.extend(tree.sums.iter().zip(pairs).map(|(sums, keys)| xor(*sums, keys)));
             blocks.push(tags.iter().fold([0; 2], xor));

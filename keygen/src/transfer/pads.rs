@@ -1,11 +1,11 @@
 //! The hashes that turn a batch's correlated rows into independent pads
 //! (`docs/protocol/transfers.md`, "Pads").
 
-use rand::{RngExt, SeedableRng};
+use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
 use zeroize::Zeroizing;
 
-use super::prg::Prg;
+use super::prg::{Prg, next_block};
 use super::{Context, mask};
 
 /// The transfers whose short pads share an AES key. The hash's proof loses a factor of about the
@@ -47,7 +47,7 @@ impl Pads {
         let mut buffers = Zeroizing::new([[0; GROUP]; 2]);
         let difference = *self.difference & mask(choice);
         for rows in self.rows.chunks(GROUP) {
-            let ([inner, outer], cipher) = (&mut *buffers, Prg::new(keys.random()));
+            let ([inner, outer], cipher) = (&mut *buffers, Prg::new(next_block(&mut keys)));
             inner.iter_mut().zip(rows).for_each(|(block, row)| *block = row ^ difference);
             cipher.permute(inner);
             *outer = std::array::from_fn(|index| inner[index] ^ index as u128);

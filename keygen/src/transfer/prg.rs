@@ -4,9 +4,18 @@
 
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
 use aes::{Aes128Enc, Block};
+use rand::Rng;
+use rand_chacha::ChaCha20Rng;
 
 /// AES-128 under one key.
 pub struct Prg(Aes128Enc);
+
+/// The next 16 bytes of a key stream.
+pub fn next_block(stream: &mut ChaCha20Rng) -> u128 {
+    let mut bytes = [0; 16];
+    stream.fill_bytes(&mut bytes);
+    u128::from_le_bytes(bytes)
+}
 
 impl Prg {
     pub fn new(seed: u128) -> Self {
