@@ -1,9 +1,12 @@
 //! The names by which users choose a back end and its methods.
 
+use std::str::FromStr;
 use std::sync::Arc;
 
 use serde::Serialize;
 use strum::{Display, EnumString, VariantArray};
+
+use crate::Encoding;
 
 /// Told what long work is under way, and what share of it is done.
 pub type Progress = Arc<dyn Fn(&'static str, f32) + Send + Sync>;
@@ -40,7 +43,7 @@ impl BackendName {
     /// The back ends that encrypt.
     pub const ENCRYPTED: [Self; 3] = [Self::Cmux, Self::Boolean, Self::Integer];
 
-    /// The encodings that the back end can play with, the cheapest for a classic turn first.
+    /// The built-in encodings that the back end can play with, the cheapest for a classic turn first.
     pub fn encodings(self) -> &'static [Encoding] {
         use Encoding::*;
         match self {
@@ -49,6 +52,11 @@ impl BackendName {
             Self::Integer => &[Residue, Binary, UpDown, Gray, OneHot, Lfsr],
             Self::Clear => Encoding::VARIANTS,
         }
+    }
+
+    /// Whether the back end can play with `encoding`.
+    pub fn supports(self, encoding: Encoding) -> bool {
+        matches!(encoding, Encoding::Custom(_)) || self.encodings().contains(&encoding)
     }
 
     /// The back end's cheapest way to read a map.
@@ -60,26 +68,13 @@ impl BackendName {
     }
 }
 
-/// How a coordinate is written, and so what a move costs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString, VariantArray, Serialize)]
-#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
-#[strum(parse_err_ty = UnknownName, parse_err_fn = unknown::<Encoding>)]
-#[serde(rename_all = "kebab-case")]
-pub enum Encoding {
-    /// A binary number; a move adds a signed delta.
-    Binary,
-    /// A binary number; a move toggles a chain of bits.
-    UpDown,
-    /// A Gray code; a move flips one bit.
-    Gray,
-    /// One bit for each value; a move shifts them.
-    OneHot,
-    /// The state of a shift register; a move clocks it.
-    Lfsr,
-    /// Remainders by small moduli; a move adds to each, with no carry.
-    Residue,
-    /// The rotation of a polynomial; a move is remembered, and replayed as two more rotations.
-    Exponent,
+impl FromStr for Encoding {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        let named = Self::VARIANTS.iter().find(|it| it.name().eq_ignore_ascii_case(name));
+        named.copied().ok_or_else(|| unknown::<Self>(name))
+    }
 }
 
 /// How a public [`Field`](crate::Field) is read at a secret place.

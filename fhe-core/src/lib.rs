@@ -1,8 +1,10 @@
 //! Oblivious operations on words, places and layers, and the back ends that run them.
 //!
-//! Rules are written once over [`Backend`], and run unchanged on [`Clear`], [`Cmux`], [`Boolean`]
-//! and [`Integer`]. They cannot reveal anything: results leave only through [`Engine::seal`], as
+//! Rules are written once over [`Backend`], and run unchanged on [`Clear`], [`Cmux`], `Boolean`
+//! and `Integer`. They cannot reveal anything: results leave only through [`Engine::seal`], as
 //! ciphertexts that the holders of the key open together (see the `keygen` crate).
+//!
+//! `Boolean` and `Integer` run on tfhe-rs, and need the default feature `stock`.
 //!
 //! ```
 //! use fhe_core::{Backend, Board, Cmux, Engine};
@@ -20,34 +22,33 @@
 //! ```
 
 mod backend;
+mod check;
 mod choices;
 mod circuit;
 pub mod cmux;
 pub mod codec;
 mod cost;
-mod diagram;
 mod encoding;
 mod graph;
-mod grid;
-mod pattern;
+mod public;
 mod roll;
 mod sealed;
 #[cfg(feature = "stock")]
 mod stock;
-mod table;
 
 pub use backend::waksman::{switch_count, switch_settings};
 pub use backend::{
     Backend, Clear, Engine, Heading, Light, Lottery, MAX_RADIUS, Mark, Pane, offsets, width_of,
 };
-pub use choices::{BackendName, Encoding, Progress, TerrainCheck, UnknownName};
+pub use check::{WrongMove, check_encoding};
+pub use choices::{BackendName, Progress, TerrainCheck, UnknownName};
 pub use circuit::{Board, Circuit};
 pub use cmux::Cmux;
 pub use cost::Cost;
+pub use encoding::{Encoding, Gates, MoveEncoding, Signal};
 pub use graph::within_budget;
-pub use grid::{Cell, Direction, Offset, Size};
+pub use public::{Cell, Direction, Field, Offset, Size, Table};
 pub use roll::RollName;
 pub use sealed::{DealtSecret, Sample, Samples, Sealed};
 #[cfg(feature = "stock")]
 pub use stock::{Boolean, BooleanKey, Integer, IntegerKey};
-pub use table::{Field, Table};

@@ -3,15 +3,48 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::TOO_WIDE;
 use crate::codec::{self, Malformed};
 use crate::{
     Backend, Cell, Cost, Direction, Engine, Field, Light, Mark, Pane, RollName, Sealed, Size,
     Table, offsets,
 };
 
-/// Plain numbers on a board of this size. Nothing is hidden.
+/// Plain numbers on a board of this size. Nothing is hidden, and a broken contract panics.
 #[derive(Clone, Copy, Debug)]
 pub struct Clear(pub Size);
+
+impl Clear {
+    /// The cell of a place that `operation` needs to be on the board.
+    #[inline]
+    fn cell(place: Option<Cell>, operation: &str) -> Cell {
+        place
+            .unwrap_or_else(|| panic!("`{operation}` needs a place on the board, but it is off it"))
+    }
+
+    /// The cell at coordinates that `operation` needs to be on the board.
+    fn cell_at(&self, [x, y]: [u32; 2], operation: &str) -> Cell {
+        let Size { width, height } = self.0;
+        assert!(
+            x < width.into() && y < height.into(),
+            "`{operation}` needs coordinates on the {width}x{height} board, but got ({x}, {y})"
+        );
+        Cell::new(x as u16, y as u16)
+    }
+
+    /// The value in a cell in which `operation` needs at most one mark.
+    fn only_mark(layer: &[Mark<Self>], cell: Cell, operation: &str) -> u32 {
+        let mut here = layer.iter().filter(|mark| mark.at == Some(cell) && mark.present);
+        let Some(mark) = here.next() else { return 0 };
+        let Cell { x, y } = cell;
+        assert!(
+            here.next().is_none(),
+            "`{operation}` needs at most one present mark in a cell, but ({x}, {y}) has more; \
+             `covers` allows that"
+        );
+        mark.value
+    }
+}
 
 impl Backend for Clear {
     type Bit = bool;
@@ -44,7 +77,9 @@ impl Backend for Clear {
     }
 
     fn one_of(&self, bits: impl IntoIterator<Item = bool>) -> bool {
-        self.any(bits)
+        let set = bits.into_iter().filter(|&bit| bit).count();
+        assert!(set <= 1, "`one_of` needs at most one set bit, but got {set}; `any` allows that");
+        set == 1
     }
 
     fn word(&self, value: u32) -> u32 {
@@ -52,7 +87,8 @@ impl Backend for Clear {
     }
 
     fn pack(&self, bits: impl IntoIterator<Item = bool>) -> u32 {
-        bits.into_iter().zip(0..u32::BITS).map(|(bit, index)| u32::from(bit) << index).sum()
+        let weighted = |(bit, index)| u32::from(bit).checked_shl(index).expect(TOO_WIDE);
+        bits.into_iter().zip(0..).map(weighted).sum()
     }
 
     fn bit_of(&self, word: &u32, index: u32) -> bool {
@@ -73,6 +109,11 @@ impl Backend for Clear {
 
     fn truncate(&self, word: &u32, width: u32) -> u32 {
         word & !u32::MAX.unbounded_shl(width)
+    }
+
+    fn narrow(&self, word: &u32, largest: u32) -> u32 {
+        assert!(*word <= largest, "`narrow` needs a word of at most {largest}, but got {word}");
+        *word
     }
 
     fn at_most(&self, a: &u32, b: &u32) -> bool {
@@ -111,24 +152,28 @@ impl Backend for Clear {
         table.get(*index)
     }
 
-    fn place(&self, &[x, y]: &[u32; 2]) -> Option<Cell> {
-        Some(Cell::new(x as u16, y as u16)).filter(|&cell| self.0.contains(cell))
+    fn place(&self, coordinates: &[u32; 2]) -> Option<Cell> {
+        Some(self.cell_at(*coordinates, "place"))
     }
 
     fn coordinates(&self, place: &Option<Cell>) -> [u32; 2] {
-        <[u16; 2]>::from(place.unwrap_or_default()).map(u32::from)
+        <[u16; 2]>::from(Self::cell(*place, "coordinates")).map(u32::from)
     }
 
     fn aim(&self, place: &Option<Cell>, heading: &[bool; 2]) -> Option<Cell> {
-        self.0.shift((*place)?, Direction::from_code(*heading).offset())
+        self.0.shift(Self::cell(*place, "aim"), Direction::from_code(*heading).offset())
     }
 
     fn step(&self, place: &Option<Cell>, heading: &[bool; 2], go: &bool) -> Option<Cell> {
-        if *go { self.aim(place, heading) } else { *place }
+        let from = Some(Self::cell(*place, "step"));
+        let to = if *go { self.aim(&from, heading) } else { from };
+        assert!(to.is_some(), "`step` needs `go` to be clear if the neighbour is off the board");
+        to
     }
 
     fn jump(&self, place: &Option<Cell>, coordinates: &[u32; 2], go: &bool) -> Option<Cell> {
-        if *go { self.place(coordinates) } else { *place }
+        let from = Self::cell(*place, "jump");
+        Some(if *go { self.cell_at(*coordinates, "jump") } else { from })
     }
 
     fn rest(&self, place: &Option<Cell>) -> Option<Cell> {
@@ -136,12 +181,16 @@ impl Backend for Clear {
     }
 
     fn read(&self, field: &Field, place: &Option<Cell>) -> u32 {
+        field.check_size(self.0);
         place.map_or(0, |cell| field.get(cell))
     }
 
     fn find(&self, layer: &[Mark<Self>], place: &Option<Cell>) -> u32 {
-        let found = layer.iter().find(|mark| mark.present && place.is_some() && mark.at == *place);
-        found.map_or(0, |mark| mark.value)
+        place.map_or(0, |cell| Self::only_mark(layer, cell, "find"))
+    }
+
+    fn covers(&self, layer: &[Mark<Self>], place: &Option<Cell>) -> bool {
+        place.is_some() && layer.iter().any(|mark| mark.present && mark.at == *place)
     }
 
     fn window(
@@ -150,12 +199,23 @@ impl Backend for Clear {
         centre: &Option<Cell>,
         light: &Light<Self>,
     ) -> Vec<Pane<u32>> {
-        let pane = |(offset, lit): ([i32; 2], &bool)| {
-            let cell = centre.and_then(|centre| self.0.shift(centre, offset));
+        light.check_shape();
+        let centre = Self::cell(*centre, "window");
+        let pane = |(offset, &lit): ([i32; 2], &bool)| {
+            let cell = self.0.shift(centre, offset).filter(|_| lit);
             let at = offset.map(|distance| (distance + i32::from(light.radius)) as u32);
-            Pane { at, value: self.when(lit, &self.find(layer, &cell)) }
+            Pane { at, value: cell.map_or(0, |cell| Self::only_mark(layer, cell, "window")) }
         };
         offsets(light.radius).zip(&light.lit).map(pane).collect()
+    }
+
+    fn notices(&self, mark: &Mark<Self>, centre: &Option<Cell>, light: &Light<Self>) -> bool {
+        light.check_shape();
+        let centre = Self::cell(*centre, "notices");
+        let mut cells = offsets(light.radius).zip(&light.lit);
+        cells.any(|(offset, &lit)| {
+            lit && self.covers(std::slice::from_ref(mark), &self.0.shift(centre, offset))
+        })
     }
 }
 

@@ -31,12 +31,6 @@ impl<B: Backend + ?Sized> Mark<B> {
     pub(crate) fn alone(&self, b: &B) -> [Self; 1] {
         [Self { at: self.at.clone(), present: self.present.clone(), value: b.word(1) }]
     }
-
-    /// [`Backend::notices`], read off the panes of a window.
-    pub(crate) fn is_in_window(&self, b: &B, centre: &B::Place, light: &Light<B>) -> B::Bit {
-        let panes = b.window(&self.alone(b), centre, light);
-        b.one_of(panes.iter().map(|pane| b.bit_of(&pane.value, 0)))
-    }
 }
 
 /// The square around a viewer, and which of its cells are lit.
@@ -45,6 +39,22 @@ pub struct Light<B: Backend + ?Sized> {
     pub radius: u8,
     /// One bit for each of [`offsets`], in that order.
     pub lit: Vec<B::Bit>,
+}
+
+impl<B: Backend + ?Sized> Light<B> {
+    /// Panics unless the radius and the bits fit each other.
+    pub(crate) fn check_shape(&self) {
+        let (radius, bits) = (self.radius, self.lit.len());
+        assert!(
+            radius <= MAX_RADIUS,
+            "`Light` needs a radius of at most {MAX_RADIUS}, not {radius}"
+        );
+        let cells = (2 * usize::from(radius) + 1).pow(2);
+        assert!(
+            bits == cells,
+            "`Light` needs {cells} bits for a radius of {radius}, but got {bits}"
+        );
+    }
 }
 
 /// The radius of the widest window.

@@ -26,6 +26,9 @@ pub const fn width_of(largest: u32) -> u32 {
     u32::BITS - largest.leading_zeros()
 }
 
+/// The panic of `pack` and `join`.
+pub(crate) const TOO_WIDE: &str = "`pack` and `join` need at most 32 bits in all";
+
 /// Combines values as a balanced tree.
 pub(crate) fn in_pairs<T>(
     values: impl IntoIterator<Item = T>,
@@ -42,7 +45,11 @@ pub(crate) fn in_pairs<T>(
 /// Oblivious operations on bits, words and places of one board.
 ///
 /// Nothing here can reveal a value, so neither can code that is generic over this trait.
-/// Words are unsigned and at most 32 bits wide. Work on public constants is free.
+/// Words are unsigned and at most 32 bits wide. Work on public constants is free. Swapping the
+/// operands of a symmetric operation changes neither its result nor its cost.
+///
+/// Some operations have a contract, stated with "must". Under a key nothing can check it, and a
+/// breach gives a wrong result. [`Clear`] and the rehearsals know the values, and panic instead.
 ///
 /// A state made of bits, words and places derives serde's traits with `#[serde(bound = "")]`.
 /// That is how an [`Engine`] finds them all; encrypted ones cannot be serialised in any other way.
@@ -84,12 +91,12 @@ pub trait Backend: 'static {
         self.not(&self.all(bits.into_iter().map(|bit| self.not(&bit))))
     }
 
-    /// [`any`](Self::any), for bits of which at most one is set, which is far cheaper.
+    /// [`any`](Self::any), at far less cost. At most one of the bits must be set.
     fn one_of(&self, bits: impl IntoIterator<Item = Self::Bit>) -> Self::Bit;
 
     /// A public number.
     fn word(&self, value: u32) -> Self::Word;
-    /// The number with these bits, lowest first.
+    /// The number with these bits, lowest first. There must be at most 32.
     fn pack(&self, bits: impl IntoIterator<Item = Self::Bit>) -> Self::Word;
     /// Bit `index` of `word`; 0 is the lowest.
     fn bit_of(&self, word: &Self::Word, index: u32) -> Self::Bit;
@@ -182,13 +189,14 @@ pub trait Backend: 'static {
         self.pack((bits.start..bits.end.min(u32::BITS)).map(|index| self.bit_of(word, index)))
     }
 
-    /// The same number, for one that is known to be at most `largest`. Use it on state that sums
+    /// The same number, which must be at most `largest`. Use it on state that sums
     /// change turn after turn, which would otherwise grow wider.
     fn narrow(&self, word: &Self::Word, largest: u32) -> Self::Word {
         self.truncate(word, width_of(largest))
     }
 
-    /// The low `width` bits of each word side by side, the first word lowest.
+    /// The low `width` bits of each word side by side, the first word lowest. The widths must add
+    /// up to at most 32.
     fn join<'a>(&self, parts: impl IntoIterator<Item = (&'a Self::Word, u32)>) -> Self::Word
     where
         Self::Word: 'a,
@@ -212,13 +220,16 @@ pub trait Backend: 'static {
 
     /// The place with these coordinates, which must be on the board.
     fn place(&self, coordinates: &[Self::Word; 2]) -> Self::Place;
-    /// The column and row of a place on the board.
+    /// The column and row of a place, which must be on the board.
     fn coordinates(&self, place: &Self::Place) -> [Self::Word; 2];
-    /// The neighbour of a place on the board. It may be off the board, where every read gives 0.
+    /// The neighbour of a place, which must be on the board. The neighbour may be off it, where
+    /// every read gives 0.
     fn aim(&self, place: &Self::Place, heading: &Heading<Self>) -> Self::Place;
-    /// The neighbour if `go` is set, in which case it must be on the board; else `place`.
+    /// The neighbour if `go` is set; else `place`. Both `place` and the result must be on
+    /// the board.
     fn step(&self, place: &Self::Place, heading: &Heading<Self>, go: &Self::Bit) -> Self::Place;
-    /// The place at `coordinates` if `go` is set; else `place`.
+    /// The place at `coordinates` if `go` is set; else `place`. Both `place` and the result must
+    /// be on the board.
     fn jump(
         &self,
         place: &Self::Place,
@@ -226,11 +237,11 @@ pub trait Backend: 'static {
         go: &Self::Bit,
     ) -> Self::Place;
     /// The same place, with any upkeep of its encoding handed to [`Engine::work_ahead`].
-    /// Call it between turns on each place that is kept, whether it moves or not.
+    /// [`Engine::upkeep`] calls it on every place of a state.
     fn rest(&self, place: &Self::Place) -> Self::Place;
-    /// The value of a public field at a place.
+    /// The value of a public field at a place. The field must have the board's size.
     fn read(&self, field: &Field, place: &Self::Place) -> Self::Word;
-    /// The value of the mark at a place, or 0.
+    /// The value of the mark at a place, or 0. At most one present mark must be there.
     fn find(&self, layer: &[Mark<Self>], place: &Self::Place) -> Self::Word;
 
     /// Whether a present mark is at a place. Here the marks may overlap, and have any value.
@@ -238,7 +249,8 @@ pub trait Backend: 'static {
         self.any(layer.iter().map(|mark| self.bit_of(&self.find(&mark.alone(self), place), 0)))
     }
 
-    /// The marks in the lit cells around a place on the board.
+    /// The marks in the lit cells around `centre`, which must be on the board. Each lit cell must
+    /// hold at most one present mark.
     fn window(
         &self,
         layer: &[Mark<Self>],
@@ -247,9 +259,7 @@ pub trait Backend: 'static {
     ) -> Vec<Pane<Self::Word>>;
 
     /// Whether a mark is present in a lit cell of that window, whatever its value.
-    fn notices(&self, mark: &Mark<Self>, centre: &Self::Place, light: &Light<Self>) -> Self::Bit {
-        mark.is_in_window(self, centre, light)
-    }
+    fn notices(&self, mark: &Mark<Self>, centre: &Self::Place, light: &Light<Self>) -> Self::Bit;
 }
 
 fn bitwise<B: Backend + ?Sized>(

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Bits, Circuit, Logic, Place, Space, Word, handle};
+use super::{Bits, Circuit, Place, Representation, Space, Word, handle};
 use crate::codec::{self, Malformed};
 use crate::graph::{Node, Snapshot};
 use crate::{Backend, Size};
@@ -43,7 +43,7 @@ enum Shape {
     },
 }
 
-impl<L: Logic> Circuit<L> {
+impl<L: Representation> Circuit<L> {
     pub(super) fn keep_up<S: Serialize + DeserializeOwned>(&self, state: S) -> S {
         let (bytes, mut handles) = handle::split(&state);
         // All places rest before anything is queued, in the state's own order.
@@ -86,7 +86,7 @@ impl<L: Logic> Circuit<L> {
                 let [x, y] = self.board.size.widths().map(&mut take);
                 let place = self.place_at(&[x?.to_vec(), y?.to_vec()]);
                 self.space.prepare(&self.logic, &place.inner);
-                Box::new(if aimed { self.aimed(&place, take(2)?.first_chunk()?) } else { place })
+                Box::new(if aimed { self.aim(&place, take(2)?.first_chunk()?) } else { place })
             }
         })
     }

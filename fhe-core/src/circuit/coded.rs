@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::codes::{self, AxisMove, Code};
 use super::{Bits, Board, Digit, Logic, Number};
-use crate::encoding::{self, Code, Nudge};
 
 /// The column and the row, in binary.
 pub type Axes<L> = [Number<L>; 2];
@@ -13,15 +13,14 @@ pub struct Coded<L: Logic> {
     codes: Arc<[Box<dyn Code<L>>; 2]>,
     digits: [Vec<Digit<L::Wire>>; 2],
     binary: OnceLock<Axes<L>>,
-    /// What never moves never needs its digits.
+    /// Until it moves, only the binary form is read, so the digits are never computed.
     has_moved: bool,
 }
 
 impl<L: Logic> Coded<L> {
     pub fn new(l: &L, board: Board, coordinates: &[Bits<L>; 2]) -> Self {
-        let codes = Arc::new(
-            board.size.sides().map(|side| encoding::code::<L>(board.encoding, side.into())),
-        );
+        let codes =
+            Arc::new(board.size.sides().map(|side| codes::code::<L>(board.encoding, side.into())));
         let binary = coordinates.each_ref().map(|bits| Number::from_bits(l, bits));
         Self {
             digits: [0, 1].map(|axis| codes[axis].encode(l, &binary[axis])),
@@ -42,7 +41,7 @@ impl<L: Logic> Coded<L> {
             self.codes[axis].step(
                 l,
                 &self.digits[axis],
-                &Nudge { heading, go, vertical: axis == 1 },
+                &AxisMove { heading, go, vertical: axis == 1 },
             )
         };
         Self {

@@ -4,51 +4,51 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Circuit, Logic, Word};
+use super::{Circuit, Representation, Word};
 use crate::codec::Malformed;
 use crate::graph::Node;
 use crate::sealed::Slot;
 use crate::{Backend, Cost, Engine, RollName, Sealed};
 
 /// A parcel whose ciphertexts are known but not yet computed. No bit is opened twice.
-struct Order<G> {
+struct Parcel<G> {
     sealed: Sealed,
     nodes: Vec<Node<G>>,
     /// The index in `nodes`, and the bit of that node, for each sample.
     taps: Vec<(usize, u32)>,
 }
 
-impl<L: Logic> Circuit<L> {
-    fn order(&self, words: &[Word<L>]) -> Order<L::Gate> {
-        let mut order = Order {
+impl<L: Representation> Circuit<L> {
+    fn parcel(&self, words: &[Word<L>]) -> Parcel<L::Gate> {
+        let mut parcel = Parcel {
             sealed: Sealed { public: vec![0; words.len()], ..Sealed::default() },
             nodes: Vec::new(),
             taps: Vec::new(),
         };
         let (mut nodes, mut taps) = (FxHashMap::default(), FxHashMap::default());
         for (word, Word { bits, .. }) in words.iter().enumerate() {
-            for (wire, place) in bits.iter().zip(0..) {
+            for (wire, position) in bits.iter().zip(0..) {
                 let public = self.logic.known(wire).unwrap_or_else(|| {
                     let tap = self.logic.tap(wire);
                     let node = *nodes.entry(tap.node.id()).or_insert_with(|| {
-                        order.nodes.push(tap.node);
-                        order.nodes.len() - 1
+                        parcel.nodes.push(tap.node);
+                        parcel.nodes.len() - 1
                     });
                     let sample = *taps.entry((node, tap.bit)).or_insert_with(|| {
-                        order.taps.push((node, tap.bit));
-                        order.taps.len() - 1
+                        parcel.taps.push((node, tap.bit));
+                        parcel.taps.len() - 1
                     });
-                    order.sealed.slots.push(Slot { word, place, sample });
+                    parcel.sealed.slots.push(Slot { word, place: position, sample });
                     tap.inverted
                 });
-                order.sealed.public[word] |= u32::from(public) << place;
+                parcel.sealed.public[word] |= u32::from(public) << position;
             }
         }
-        order
+        parcel
     }
 }
 
-impl<L: Logic> Engine for Circuit<L> {
+impl<L: Representation> Engine for Circuit<L> {
     fn random(&self, count: usize) -> Vec<L::Wire> {
         self.roll(&self.logic.graph().fresh_name(), count)
     }
@@ -68,14 +68,14 @@ impl<L: Logic> Engine for Circuit<L> {
     }
 
     fn seal(&self, parcels: &[&[Word<L>]]) -> Vec<Sealed> {
-        let orders: Vec<_> = parcels.iter().map(|words| self.order(words)).collect();
+        let planned: Vec<_> = parcels.iter().map(|words| self.parcel(words)).collect();
         let graph = self.logic.graph();
-        graph.run(orders.iter().flat_map(|order| order.nodes.iter().cloned()));
-        let fill = |Order { sealed, nodes, taps }: Order<L::Gate>| Sealed {
+        graph.run(planned.iter().flat_map(|parcel| parcel.nodes.iter().cloned()));
+        let fill = |Parcel { sealed, nodes, taps }: Parcel<L::Gate>| Sealed {
             samples: graph.samples(&nodes, &taps),
             ..sealed
         };
-        orders.into_iter().map(fill).collect()
+        planned.into_iter().map(fill).collect()
     }
 
     fn queue(&self, bit: &L::Wire) {

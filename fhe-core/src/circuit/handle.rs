@@ -1,7 +1,7 @@
 //! Finds the bits, words and places in a game's state, by way of serde.
 //!
-//! While a state is serialised here, each such handle puts a copy of itself in a table and writes
-//! its index. Deserialising reads the handles back from a table that may have been changed.
+//! While a state is serialised here, each such handle puts a copy of itself in a list and writes
+//! its index. Deserialising reads the handles back from a list that may have been changed.
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -21,8 +21,8 @@ thread_local! {
 const OUTSIDE: &str =
     "encrypted bits, words and places are serialised only by `Engine::{upkeep, save, load}`";
 
-fn with_table<T>(handles: Handles, work: impl FnOnce() -> T) -> (T, Handles) {
-    /// Puts the outer table back, even after a panic.
+fn with_list<T>(handles: Handles, work: impl FnOnce() -> T) -> (T, Handles) {
+    /// Puts the outer list back, even after a panic.
     struct Outer(Option<Handles>);
 
     impl Drop for Outer {
@@ -37,12 +37,12 @@ fn with_table<T>(handles: Handles, work: impl FnOnce() -> T) -> (T, Handles) {
 
 /// The bytes of `state` with an index for each handle, and the handles.
 pub fn split<S: Serialize>(state: &S) -> (Vec<u8>, Handles) {
-    with_table(Vec::new(), || codec::encode_state(state))
+    with_list(Vec::new(), || codec::encode_state(state))
 }
 
 /// The inverse of [`split`].
 pub fn join<S: DeserializeOwned>(bytes: &[u8], handles: Handles) -> Result<S, Malformed> {
-    with_table(handles, || codec::decode_state(bytes)).0
+    with_list(handles, || codec::decode_state(bytes)).0
 }
 
 pub fn serialize<T: Any + Clone, S: Serializer>(handle: &T, to: S) -> Result<S::Ok, S::Error> {
@@ -66,13 +66,13 @@ pub fn deserialize<'de, T: Any + Clone, D: Deserializer<'de>>(from: D) -> Result
 /// Makes a type serialise as a handle.
 macro_rules! serde_as_handle {
     ($name:ident $(<$logic:ident>)?) => {
-        impl$(<$logic: $crate::circuit::Logic>)? serde::Serialize for $name$(<$logic>)? {
+        impl$(<$logic: $crate::circuit::Representation>)? serde::Serialize for $name$(<$logic>)? {
             fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
                 $crate::circuit::handle::serialize(self, to)
             }
         }
 
-        impl<'de $(, $logic: $crate::circuit::Logic)?> serde::Deserialize<'de> for $name$(<$logic>)? {
+        impl<'de $(, $logic: $crate::circuit::Representation)?> serde::Deserialize<'de> for $name$(<$logic>)? {
             fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
                 $crate::circuit::handle::deserialize(from)
             }

@@ -1,12 +1,13 @@
 //! What an encrypted back end must supply: gates on bits, and tables on small digits.
 
+use std::cmp::Ordering;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Origin, Space};
 use crate::backend::in_pairs;
-use crate::diagram::Diagram;
 use crate::graph::{Gate, Graph, Node};
+use crate::public::Diagram;
 use crate::{BackendName, RollName, Table};
 
 /// A number below `radix`: its bits on most back ends, a single wire on `integer`.
@@ -41,10 +42,6 @@ pub trait Logic: Sized + Send + 'static {
     type Wire: Clone + Send + Sync + Serialize + DeserializeOwned;
     /// A wire in a checkpoint, with an index in place of each node.
     type StoredWire: Serialize + DeserializeOwned;
-    /// How places and layers are computed.
-    type Space: Space<Self>;
-    /// What a word remembers beyond its bits.
-    type Origin: Origin<Self>;
     const NAME: BackendName;
     /// How many bits of a coordinate one digit holds.
     const DIGIT_BITS: u32 = 1;
@@ -53,6 +50,8 @@ pub trait Logic: Sized + Send + 'static {
     fn constant(&self, value: bool) -> Self::Wire;
     /// The value of a public bit.
     fn known(&self, wire: &Self::Wire) -> Option<bool>;
+    /// The value of any bit, in a rehearsal.
+    fn peek(&self, wire: &Self::Wire) -> bool;
     /// Whether two wires are seen to be equal without computing them.
     fn same(&self, a: &Self::Wire, b: &Self::Wire) -> bool;
     fn not(&self, a: &Self::Wire) -> Self::Wire;
@@ -67,7 +66,7 @@ pub trait Logic: Sized + Send + 'static {
     /// The sum bit and the carry of three secret bits.
     fn secret_add(&self, bits: [&Self::Wire; 3]) -> (Self::Wire, Self::Wire);
     fn roll(&self, name: &RollName, count: usize) -> Vec<Self::Wire>;
-    /// A true encryption of 0 that nothing folds.
+    /// An encryption of 0 that constant folding cannot see through.
     fn veiled_zero(&self) -> Self::Wire;
     /// Where to open a secret bit.
     fn tap(&self, wire: &Self::Wire) -> Tap<Self::Gate>;
@@ -100,6 +99,18 @@ pub trait Logic: Sized + Send + 'static {
         self.flip(pad, sent)
     }
 
+    /// An order of wires that depends on nothing but what they compute. The operands of symmetric
+    /// operations are sorted by it, on back ends whose gates are not symmetric themselves.
+    fn order(&self, _a: &Self::Wire, _b: &Self::Wire) -> Ordering {
+        Ordering::Equal
+    }
+
+    /// [`and`](Self::and), for a caller that does not know which bit makes the better condition.
+    fn symmetric_and(&self, a: &Self::Wire, b: &Self::Wire) -> Self::Wire {
+        self.and(a, b)
+    }
+
+    /// `a` AND `b`. Where one must be the condition and both are as dear, it is `a`.
     fn and(&self, a: &Self::Wire, b: &Self::Wire) -> Self::Wire {
         match (self.known(a), self.known(b)) {
             (Some(false), _) | (_, Some(true)) => a.clone(),

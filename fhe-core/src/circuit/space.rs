@@ -1,16 +1,17 @@
 //! What an encrypted back end must supply for places.
 
-use super::{Axes, Bits, Board, Circuit, Logic, Word};
+use super::{Axes, Bits, Board, Circuit, Representation, Word};
 use crate::{Field, Light, Mark, Pane};
 
 /// How a back end keeps places, and reads fields and layers at them.
-pub trait Space<L: Logic>: Send {
+pub trait Space<L: Representation>: Send {
     type Place: Clone + Send + Sync;
 
     fn new(board: Board) -> Self;
     fn place(&self, l: &L, coordinates: &[Bits<L>; 2]) -> Self::Place;
     /// The coordinates in binary digits.
     fn axes(&self, l: &L, place: &Self::Place) -> Axes<L>;
+    /// A public 1, unless the place was aimed.
     fn on_board(&self, l: &L, place: &Self::Place) -> L::Wire;
     fn aim(&self, l: &L, place: &Self::Place, heading: &[L::Wire; 2]) -> Self::Place;
     fn step(&self, l: &L, place: &Self::Place, heading: &[L::Wire; 2], go: &L::Wire)
@@ -47,11 +48,11 @@ pub trait Space<L: Logic>: Send {
     }
 }
 
-/// The place type of a logic.
-pub type PlaceOf<L> = <<L as Logic>::Space as Space<L>>::Place;
+/// The place type of a back end.
+pub type PlaceOf<L> = <<L as Representation>::Space as Space<L>>::Place;
 
 /// The marks that are not publicly absent.
-pub fn standing<'a, L: Logic>(
+pub fn standing<'a, L: Representation>(
     l: &'a L,
     layer: &'a [Mark<Circuit<L>>],
 ) -> impl Iterator<Item = &'a Mark<Circuit<L>>> {

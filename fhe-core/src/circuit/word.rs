@@ -3,21 +3,21 @@
 use std::cmp::Ordering;
 use std::convert::Infallible;
 
-use super::Logic;
 use super::handle::serde_as_handle;
+use super::{Logic, Representation};
 use crate::width_of;
 
 /// A number as its bits, lowest first.
 pub type Bits<L> = Vec<<L as Logic>::Wire>;
 
 /// A number in a circuit.
-pub struct Word<L: Logic> {
+pub struct Word<L: Representation> {
     /// Without public zeros on top.
     pub(crate) bits: Bits<L>,
     pub(crate) origin: Option<L::Origin>,
 }
 
-impl<L: Logic> Clone for Word<L> {
+impl<L: Representation> Clone for Word<L> {
     fn clone(&self) -> Self {
         Self { bits: self.bits.clone(), origin: self.origin.clone() }
     }
@@ -25,7 +25,7 @@ impl<L: Logic> Clone for Word<L> {
 
 serde_as_handle!(Word<L>);
 
-impl<L: Logic> Word<L> {
+impl<L: Representation> Word<L> {
     pub(crate) const ZERO: Self = Self { bits: Vec::new(), origin: None };
 
     pub(crate) fn new(l: &L, bits: impl IntoIterator<Item = L::Wire>) -> Self {
@@ -41,7 +41,7 @@ impl<L: Logic> Word<L> {
 
 /// What a word remembers of how it came about. With that, a back end may know a better way than
 /// bit by bit; each method gives `None` where it does not.
-pub trait Origin<L: Logic>: Clone + Send + Sync {
+pub trait Origin<L: Representation>: Clone + Send + Sync {
     /// That of `then` if `condition` is set, else `otherwise`.
     fn of_choice(_: &L, _condition: &L::Wire, _then: &Word<L>, _else: &Word<L>) -> Option<Self> {
         None
@@ -71,4 +71,4 @@ pub trait Origin<L: Logic>: Clone + Send + Sync {
 }
 
 /// For back ends whose words are nothing but their bits.
-impl<L: Logic> Origin<L> for Infallible {}
+impl<L: Representation> Origin<L> for Infallible {}

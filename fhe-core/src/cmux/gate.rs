@@ -1,32 +1,32 @@
-//! The gates of the `cmux` back end, on ciphertexts and in rehearsal.
+//! The gates of the `cmux` back end, on ciphertexts and on plain bits.
 
 use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::bit_poly::BitPoly;
 use super::ggsw::Ggsw;
 use super::key::EvalKey;
 use super::ring::Glwe;
 use crate::graph::{Evaluator, Gate, Job, Value};
-use crate::pattern::Pattern;
 use crate::roll::Roll;
 
 #[derive(Serialize)]
 pub enum CmuxGate {
     /// A public polynomial; `None` is zero, which is common and quick to hash.
-    Constant(Option<Pattern>),
+    Constant(Option<BitPoly>),
     /// The first input plus the second times `X^-shift`.
     Xor { shift: u16 },
-    /// On a selector and two polynomials: see [`EvalKey::cmux`].
+    /// From a GGSW and two RLWE ciphertexts to one RLWE, by an external product: see [`EvalKey::cmux`].
     Cmux { shift: u16, flip: bool },
     /// One coefficient of the input, perhaps inverted, in front of zeros: see [`EvalKey::isolate`].
     Isolate { coefficient: u16, flip: bool },
-    /// The table rotated by one coefficient of the input.
-    Rotate { coefficient: u16 },
-    /// The table rotated by a hashed mask.
+    /// Sample extraction of one coefficient, key switch, and blind rotation of the test polynomial.
+    BlindRotate { coefficient: u16 },
+    /// A blind rotation by a hashed mask.
     Roll(Roll),
-    /// The selector for one bit of a rotated table.
-    Lift { bit: u8 },
+    /// The GGSW ciphertext of one bit of a blind rotation, by traces and scheme switches.
+    ToGgsw { bit: u8 },
     /// A selector, perhaps inverted. Whether it is stays out of the node's id, so that nothing
     /// about the circuit that follows can depend on it.
     Unmask {
@@ -38,10 +38,10 @@ pub enum CmuxGate {
 
 impl Gate for CmuxGate {
     /// A selector is its first bit.
-    type Plain = Pattern;
+    type Plain = BitPoly;
 
     fn bootstraps(&self) -> u64 {
-        matches!(self, Self::Rotate { .. } | Self::Roll(_)).into()
+        matches!(self, Self::BlindRotate { .. } | Self::Roll(_)).into()
     }
 
     fn cmuxes(&self) -> u64 {
@@ -53,28 +53,28 @@ impl Gate for CmuxGate {
         }
     }
 
-    fn rehearse(&self, inputs: &[&Pattern]) -> Pattern {
+    fn rehearse(&self, inputs: &[&BitPoly]) -> BitPoly {
         let read =
-            |place: usize, flip: bool| Pattern::ones((inputs[0].get(place) ^ flip).then_some(0));
+            |place: usize, flip: bool| BitPoly::ones((inputs[0].get(place) ^ flip).then_some(0));
         match *self {
-            Self::Constant(ref pattern) => pattern.clone().unwrap_or_else(|| Pattern::ones([])),
+            Self::Constant(ref poly) => poly.clone().unwrap_or_else(|| BitPoly::ones([])),
             Self::Xor { shift } => inputs[0].zip(inputs[1], shift.into(), |a, b| a ^ b),
             Self::Cmux { .. } if !inputs[0].get(0) => inputs[1].clone(),
             Self::Cmux { shift, flip } => {
                 inputs[1].zip(inputs[2], shift.into(), |_, one| if flip { !one } else { one })
             }
             Self::Isolate { coefficient, flip } => read(coefficient.into(), flip),
-            Self::Rotate { coefficient } => read(coefficient.into(), false),
+            Self::BlindRotate { coefficient } => read(coefficient.into(), false),
             Self::Roll(ref roll) => {
                 let byte = roll.rehearse();
-                Pattern::ones((0..8).filter(|bit| byte >> bit & 1 == 1))
+                BitPoly::ones((0..8).filter(|bit| byte >> bit & 1 == 1))
             }
-            Self::Lift { bit } => read(bit.into(), false),
+            Self::ToGgsw { bit } => read(bit.into(), false),
             Self::Unmask { flip, .. } => read(0, flip),
         }
     }
 
-    fn plain_bit(value: &Pattern, bit: u32) -> bool {
+    fn plain_bit(value: &BitPoly, bit: u32) -> bool {
         value.get(bit as usize)
     }
 }
@@ -88,11 +88,13 @@ impl Encrypted {
     fn run_one(&self, Job { gate, inputs }: &Job<CmuxGate>) -> Value {
         match **gate {
             CmuxGate::Constant(None) => Value::new(Glwe::zero()),
-            CmuxGate::Constant(Some(ref pattern)) => {
+            CmuxGate::Constant(Some(ref poly)) => {
                 let mut glwe = Glwe::zero();
-                glwe.0[1].0.iter_mut().enumerate().for_each(|(place, value)| {
-                    *value = f64::from(u8::from(pattern.get(place))) / 2.0
-                });
+                glwe.0[1]
+                    .0
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(place, value)| *value = f64::from(u8::from(poly.get(place))) / 2.0);
                 Value::new(glwe)
             }
             CmuxGate::Xor { shift } => {
@@ -108,9 +110,9 @@ impl Encrypted {
             CmuxGate::Isolate { coefficient, flip } => {
                 Value::new(self.key.isolate(inputs[0].get(), coefficient.into(), flip))
             }
-            CmuxGate::Lift { bit } => Value::new(self.key.to_ggsw(inputs[0].get(), bit.into())),
+            CmuxGate::ToGgsw { bit } => Value::new(self.key.to_ggsw(inputs[0].get(), bit.into())),
             CmuxGate::Unmask { flip, .. } => Value::new(inputs[0].get::<Ggsw>().flipped(flip)),
-            CmuxGate::Rotate { .. } | CmuxGate::Roll(_) => {
+            CmuxGate::BlindRotate { .. } | CmuxGate::Roll(_) => {
                 unreachable!("bootstraps run in batches")
             }
         }
@@ -118,7 +120,9 @@ impl Encrypted {
 
     fn rotate(&self, jobs: &[Job<CmuxGate>]) -> Vec<Value> {
         let readings = jobs.iter().filter_map(|job| match *job.gate {
-            CmuxGate::Rotate { coefficient } => Some((job.inputs[0].get(), coefficient.into())),
+            CmuxGate::BlindRotate { coefficient } => {
+                Some((job.inputs[0].get(), coefficient.into()))
+            }
             _ => None,
         });
         let readings: Vec<_> = readings.collect();

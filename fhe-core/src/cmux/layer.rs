@@ -1,13 +1,13 @@
-//! Layers by rotation: a layer is a few polynomials, and turning one to a reader's place lays
+//! Layers by rotation: a layer is a few polynomials, and rotating one to a reader's place lays
 //! its whole window at fixed coefficients, whatever stands in it.
 
+use super::bit_poly::BitPoly;
 use super::layout::Layout;
 use super::logic::CmuxLogic;
 use super::noise::Noise;
 use super::place::{Place, Scale};
 use super::wire::Wire;
 use crate::circuit::{Circuit, Logic, Word, standing};
-use crate::pattern::Pattern;
 use crate::{Light, Mark, Pane, offsets};
 
 type Cmux = Circuit<CmuxLogic>;
@@ -21,9 +21,18 @@ pub struct Reader<'a> {
 
 impl Reader<'_> {
     /// The value of the mark at this place, or 0.
-    pub fn find(&self, layer: &[Mark<Cmux>]) -> Vec<Wire> {
+    ///
+    /// A reader and a mark that were both aimed could meet beside the board. Such a mark is drawn
+    /// with its `on_board` bit in place of a 1, which takes no bootstrap.
+    pub fn find(&self, layer: &[Mark<Cmux>], on_board: impl Fn(&Place) -> Wire) -> Vec<Wire> {
         let (l, dot) = (self.l, self.dot());
-        let groups = self.planes(layer, |_| dot.clone());
+        let groups = self.planes(layer, |mark| {
+            if self.at.is_aimed && mark.is_aimed {
+                l.graph().isolate(&on_board(mark))
+            } else {
+                dot.clone()
+            }
+        });
         let width = groups.iter().map(Vec::len).max().unwrap_or(0);
         (0..width)
             .map(|bit| l.one_of(groups.iter().filter_map(|planes| planes.get(bit).cloned())))
@@ -32,17 +41,21 @@ impl Reader<'_> {
 
     /// A pane for each cell and group of marks.
     ///
-    /// Light that can choose darkens the cells. Any other would take a bootstrap a cell, so it is
-    /// read at each mark instead, and only what it lights is written into the layer.
+    /// If every bit of the light can choose without a bootstrap, it masks its cell of the window.
+    /// Otherwise the light is read at each mark, and only lit marks are written into the layer.
     pub fn window(&self, layer: &[Mark<Cmux>], light: &Light<Cmux>) -> Vec<Pane<Word<CmuxLogic>>> {
         let (l, always) = (self.l, Wire::constant(true));
-        let beam = (!light.lit.iter().all(|lit| l.is_ready(lit))).then(|| self.beam(light));
+        let light_map =
+            (!light.lit.iter().all(|lit| l.is_ready(lit))).then(|| self.light_map(light));
         let groups = self.planes(layer, |mark| {
-            l.graph()
-                .isolate(&beam.as_ref().map_or(always.clone(), |beam| self.falls_on(beam, mark)))
+            l.graph().isolate(
+                &light_map
+                    .as_ref()
+                    .map_or(always.clone(), |light_map| self.falls_on(light_map, mark)),
+            )
         });
         let pane = |planes: &[Wire], offset: [i32; 2], lit| {
-            let lit = if beam.is_some() { &always } else { lit };
+            let lit = if light_map.is_some() { &always } else { lit };
             let cell = planes.iter().map(|plane| plane.shifted(self.layout.coefficient(offset)));
             Pane {
                 at: offset
@@ -61,10 +74,10 @@ impl Reader<'_> {
     pub fn lights(&self, place: &Place, light: &Light<Cmux>) -> Wire {
         let l = self.l;
         if light.lit.iter().any(|lit| !l.same(lit, &light.lit[0])) {
-            return self.falls_on(&self.beam(light), place);
+            return self.falls_on(&self.light_map(light), place);
         }
         let square = offsets(light.radius).map(|offset| self.layout.coefficient(offset));
-        l.and(&light.lit[0], &self.sees(l.graph().pattern(&Pattern::ones(square)), place))
+        l.and(&light.lit[0], &self.sees(l.graph().constant(&BitPoly::ones(square)), place))
     }
 
     /// A public 1 in front of zeros.
@@ -77,19 +90,19 @@ impl Reader<'_> {
     }
 
     /// A layer that is 1 in the lit cells.
-    fn beam(&self, light: &Light<Cmux>) -> Wire {
+    fn light_map(&self, light: &Light<Cmux>) -> Wire {
         let (l, graph) = (self.l, self.l.graph());
         let cells = offsets(light.radius).zip(&light.lit).map(|(offset, lit)| {
-            graph.isolate(&l.quiet(lit)).shifted(-self.layout.coefficient(offset))
+            graph.isolate(&l.with_low_noise(lit)).shifted(-self.layout.coefficient(offset))
         });
         let centred =
             cells.fold(Wire::default(), |sum, cell| graph.sum(&sum, &cell, Noise::beside));
         self.at.centre(l, &centred, self.scale().reversed())
     }
 
-    /// The bit of this reader's [`beam`](Self::beam) at `place`.
-    fn falls_on(&self, beam: &Wire, place: &Place) -> Wire {
-        place.centre(self.l, &self.across_tiles(beam.clone(), self.at, place), self.scale())
+    /// The bit of this reader's [`light_map`](Self::light_map) at `place`.
+    fn falls_on(&self, light_map: &Wire, place: &Place) -> Wire {
+        place.centre(self.l, &self.across_tiles(light_map.clone(), self.at, place), self.scale())
     }
 
     /// `shape` around `mark`, centred on this reader.
@@ -136,6 +149,7 @@ impl Reader<'_> {
 
         // A spot's own noise stays in its mark's cell, and goes with it if the mark is absent.
         // No two that are present share a cell, so of all spots only the noisiest counts.
+        // Aimed marks may share one beside the board, so their spots keep their own counts too.
         let spots: Vec<_> = standing(l, layer).map(|mark| (mark, spot(&mark.at.inner))).collect();
         let noisiest =
             spots.iter().map(|(_, spot)| spot.noise()).fold(Noise::default(), Noise::beside);

@@ -1,7 +1,7 @@
 //! How a board lies in polynomials.
 
+use super::bit_poly::{BitPoly, Sheets};
 use super::ring::N;
-use crate::pattern::{Pattern, Sheets};
 use crate::{Cell, Field, MAX_RADIUS, Offset, Size};
 
 /// Cell `(x, y)` is coefficient `y * stride + x`, with an empty halo around the board.
@@ -61,7 +61,7 @@ impl Layout {
                 });
                 let index = u32::from(corner.y / tile_side) << column_bits
                     | u32::from(corner.x / tile_side);
-                (index, Pattern::ones(set.map(|offset| self.coefficient(offset))))
+                (index, BitPoly::ones(set.map(|offset| self.coefficient(offset))))
             };
             Sheets::new(column_bits + row_bits, corners.clone().map(tile), false)
         };

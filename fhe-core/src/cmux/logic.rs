@@ -1,19 +1,19 @@
 //! Logic on wires, and the one place that decides when to bootstrap.
 
 use std::cell::{Cell, RefCell};
+use std::cmp::{Ordering, Reverse};
 
-use super::amount::Amount;
+use super::bit_poly::{BitPoly, Sheets};
 use super::bootstrap::ROLL_BITS;
 use super::gate::CmuxGate;
 use super::noise::Noise;
 use super::program::Program;
 use super::ring::N;
-use super::space::Rotation;
-use super::wire::{Role, StoredWire, Wire};
+use super::wire::{Replay, StoredWire, Wire};
 use crate::backend::in_pairs;
 use crate::circuit::{Logic, Tap};
 use crate::graph::{Graph, Node};
-use crate::pattern::{Pattern, Sheets};
+use crate::public::Cache;
 use crate::{BackendName, RollName, Table};
 
 /// XOR is free, a choice is a CMux, and only what chooses or has grown noisy is bootstrapped.
@@ -23,16 +23,17 @@ pub struct CmuxLogic {
     veil: RefCell<(Wire, i32)>,
     /// How many places and moves have been numbered. No number reaches a ciphertext.
     places: Cell<u64>,
+    tables: Cache<Sheets>,
 }
 
 impl CmuxLogic {
-    /// A bit with more noise than this is read from its selector, if it has one.
+    /// A bit with the noise of more CMuxes than this is read anew from its selector, if it has one.
     const STALE: u32 = 48;
     /// How many low bits of a table's index rotate a sheet, each entry taking 32 coefficients.
     const SHEET_BITS: u32 = (N / 32).ilog2();
 
     pub(super) fn new(graph: Graph<CmuxGate>) -> Self {
-        Self { graph, veil: RefCell::default(), places: Cell::default() }
+        Self { graph, veil: RefCell::default(), places: Cell::default(), tables: Cache::new() }
     }
 
     /// A number for a new place or move.
@@ -40,19 +41,20 @@ impl CmuxLogic {
         self.places.replace(self.places.get() + 1)
     }
 
-    /// The bit's program, unless it has none or has used it too often; `uses` more are charged.
+    /// The bit's branching program, after charging `uses` replays to it. `None` if it has none,
+    /// or if a bootstrap has become cheaper than going on.
     fn program(&self, bit: &Wire, uses: u32) -> Option<Program> {
         let Some(source) = &bit.source else { return Some(Program::constant(bit.flip)) };
-        let mut roles = source.roles();
-        let role = roles.iter_mut().find(|role| role.shift == bit.shift)?;
-        role.spent = role.spent.saturating_add(uses * role.program.size);
-        role.size().map(|_| role.program.clone().flipped(bit.flip))
+        let mut replays = source.replays();
+        let replay = replays.iter_mut().find(|replay| replay.shift == bit.shift)?;
+        replay.spent = replay.spent.saturating_add(uses * replay.program.size);
+        replay.size().map(|_| replay.program.clone().flipped(bit.flip))
     }
 
     /// The CMuxes that it takes for the bit to choose, unless that takes a bootstrap too.
     pub(super) fn replay_size(&self, bit: &Wire) -> Option<u32> {
         let Some(source) = &bit.source else { return Some(0) };
-        source.roles().iter().find(|role| role.shift == bit.shift)?.size()
+        source.replays().iter().find(|replay| replay.shift == bit.shift)?.size()
     }
 
     pub(super) fn is_ready(&self, bit: &Wire) -> bool {
@@ -66,10 +68,15 @@ impl CmuxLogic {
     /// Notes that `program` gives `bit`, unless a smaller one is known to.
     fn remember(&self, bit: Wire, program: Option<Program>) -> Wire {
         if let (Some(source), Some(program)) = (&bit.source, program) {
-            let mut roles = source.roles();
-            roles.retain(|role| role.shift != bit.shift || role.program.size <= program.size);
-            if roles.iter().all(|role| role.shift != bit.shift) {
-                roles.push(Role { shift: bit.shift, program: program.flipped(bit.flip), spent: 0 });
+            let mut replays = source.replays();
+            replays
+                .retain(|replay| replay.shift != bit.shift || replay.program.size <= program.size);
+            if replays.iter().all(|replay| replay.shift != bit.shift) {
+                replays.push(Replay {
+                    shift: bit.shift,
+                    program: program.flipped(bit.flip),
+                    spent: 0,
+                });
             }
         }
         bit
@@ -82,11 +89,12 @@ impl CmuxLogic {
             (_, None) => Program::constant(bit.flip),
             (_, Some(source)) => {
                 assert!(source.noise.is_safe(), "every wire is kept within the noise model");
-                let rotated = self
-                    .graph
-                    .node(CmuxGate::Rotate { coefficient: bit.shift }, vec![source.node.clone()]);
+                let rotated = self.graph.node(
+                    CmuxGate::BlindRotate { coefficient: bit.shift },
+                    vec![source.node.clone()],
+                );
                 let selector =
-                    Program::selector(self.graph.node(CmuxGate::Lift { bit: 0 }, vec![rotated]))
+                    Program::selector(self.graph.node(CmuxGate::ToGgsw { bit: 0 }, vec![rotated]))
                         .flipped(bit.flip);
                 self.remember(bit.clone(), Some(selector.clone()));
                 selector
@@ -94,7 +102,7 @@ impl CmuxLogic {
         }
     }
 
-    /// The cheaper way, so far, for the bit to make one more choice.
+    /// What the bit makes one more choice with: its program while that is cheaper, else a selector.
     pub(super) fn condition(&self, bit: &Wire) -> Program {
         self.program(bit, 1).unwrap_or_else(|| self.selector(bit))
     }
@@ -110,17 +118,19 @@ impl CmuxLogic {
         self.bit_from(Program::selector(selector))
     }
 
-    /// The same bit with the noise of one CMux.
+    /// The same bit with the noise of one CMux. It takes a bootstrap unless it has a selector.
     fn refreshed(&self, bit: &Wire) -> Wire {
         self.bit_from(self.selector(bit))
     }
 
-    /// The bit, refreshed unless it leaves most of the budget for what follows.
-    pub(super) fn quiet(&self, bit: &Wire) -> Wire {
+    /// The bit with the noise of at most 160 CMuxes, 16 of them by one selector: a quarter of the
+    /// limits. A noisier one is refreshed.
+    pub(super) fn with_low_noise(&self, bit: &Wire) -> Wire {
         if bit.noise().is_slight() { bit.clone() } else { self.refreshed(bit) }
     }
 
-    /// `combine` of two bits, which are refreshed, the noisier first, until the result is safe.
+    /// `combine` of two bits, with the noise of at most 640 CMuxes, 64 of them by one selector.
+    /// The bits are refreshed, the noisier first, until that holds.
     fn within_budget(&self, bits: [&Wire; 2], combine: impl Fn(&Wire, &Wire) -> Wire) -> Wire {
         let mut bits = bits.map(|bit| {
             if bit.noise().total() > Self::STALE && self.price(bit) == 1 {
@@ -162,7 +172,7 @@ impl CmuxLogic {
 
     /// The sheet that `high` chooses.
     pub(super) fn sheet(&self, sheets: &Sheets, high: &[Wire]) -> Wire {
-        let leaf = |number: u32| self.graph.pattern(&sheets.patterns[number as usize]);
+        let leaf = |number: u32| self.graph.constant(&sheets.polys[number as usize]);
         sheets.diagram.fold(leaf, |bit, one, zero| {
             self.selector(&high[bit as usize]).choose(&self.graph, one, zero)
         })
@@ -173,8 +183,6 @@ impl Logic for CmuxLogic {
     type Gate = CmuxGate;
     type Wire = Wire;
     type StoredWire = StoredWire;
-    type Space = Rotation;
-    type Origin = Amount;
     const NAME: BackendName = BackendName::Cmux;
 
     fn graph(&self) -> &Graph<CmuxGate> {
@@ -187,6 +195,29 @@ impl Logic for CmuxLogic {
 
     fn known(&self, wire: &Wire) -> Option<bool> {
         wire.source.is_none().then_some(wire.flip)
+    }
+
+    fn peek(&self, wire: &Wire) -> bool {
+        let poly = wire.source.as_ref().map(|source| source.node.value().get::<BitPoly>());
+        poly.is_some_and(|poly| poly.get(wire.shift.into())) ^ wire.flip
+    }
+
+    fn order(&self, a: &Wire, b: &Wire) -> Ordering {
+        a.name().cmp(&b.name())
+    }
+
+    /// The condition is the bit that is cheaper to choose with. If either would take a bootstrap,
+    /// it is one that was passed over before, so a bit that meets many others is bootstrapped at
+    /// its second meeting at the latest. Failing that it is the noisier, whose noise then goes.
+    fn symmetric_and(&self, a: &Wire, b: &Wire) -> Wire {
+        let mut bits = [a, b];
+        bits.sort_by_key(|bit| {
+            (self.price(bit), !bit.was_passed_over(), Reverse(bit.noise().total()), bit.name())
+        });
+        if !self.is_ready(bits[0]) {
+            bits[1].pass_over();
+        }
+        self.and(bits[0], bits[1])
     }
 
     fn same(&self, a: &Wire, b: &Wire) -> bool {
@@ -222,8 +253,8 @@ impl Logic for CmuxLogic {
         (self.xor(&differ, bits[2]), carry)
     }
 
-    /// A chain, in which one bit may ride as data. If several cannot choose yet, all are made
-    /// to, since that leaves a result that can choose as well.
+    /// A chain of CMuxes. If one bit alone would need a bootstrap, it is the data at the end of
+    /// the chain. If several do, all are bootstrapped, so that the result has a program.
     fn secret_all(&self, mut bits: Vec<Wire>) -> Wire {
         let unready: Vec<usize> =
             (0..bits.len()).filter(|&index| !self.is_ready(&bits[index])).collect();
@@ -231,36 +262,38 @@ impl Logic for CmuxLogic {
         bits.iter().rfold(data, |rest, bit| self.secret_mux(bit, &rest, &Wire::constant(false)))
     }
 
-    /// Bits that exclude each other come from different cells or different gates.
+    /// Bits that exclude each other come from different coefficients or different gates, so their
+    /// noise is independent and their counts add.
     fn one_of(&self, bits: impl IntoIterator<Item = Wire>) -> Wire {
         in_pairs(bits, |a, b| self.add_bits(a, b, Noise::plus)).unwrap_or_default()
     }
 
     fn look_up(&self, table: &Table, index: &[Wire]) -> Vec<Wire> {
         let (low, high) = index.split_at(index.len().min(Self::SHEET_BITS as usize));
-        let sheets = table.sheets.get_or_init(|| {
+        let sheets = self.tables.get(&table.identity, || {
             let sheet = |entries: &[(u32, u32)]| {
                 let ones = |&(index, value): &(u32, u32)| {
                     (0..32)
                         .filter(move |bit| value >> bit & 1 == 1)
                         .map(move |bit| (index % (1 << Self::SHEET_BITS) * 32 + bit) as i32)
                 };
-                (entries[0].0 >> Self::SHEET_BITS, Pattern::ones(entries.iter().flat_map(ones)))
+                (entries[0].0 >> Self::SHEET_BITS, BitPoly::ones(entries.iter().flat_map(ones)))
             };
             let runs = table.entries().chunk_by(|a, b| (a.0 ^ b.0) >> Self::SHEET_BITS == 0);
             Sheets::new(high.len() as u32, runs.map(sheet), true)
         });
         let entry =
-            self.rotate_by(&self.sheet(sheets, high), low.iter().zip((0..).map(|bit| 32 << bit)));
+            self.rotate_by(&self.sheet(&sheets, high), low.iter().zip((0..).map(|bit| 32 << bit)));
         (0..table.value_width() as i32).map(|bit| entry.shifted(bit)).collect()
     }
 
+    /// Public bits become the coefficients of one polynomial, which one CMux moves as a whole.
     fn bundle(&self, bits: Vec<Wire>) -> Vec<Wire> {
         if bits.iter().any(|bit| self.known(bit).is_none()) {
             return bits;
         }
         let ones = bits.iter().zip(0..).filter_map(|(bit, place)| bit.flip.then_some(place));
-        let poly = self.graph.pattern(&Pattern::ones(ones));
+        let poly = self.graph.constant(&BitPoly::ones(ones));
         (0..bits.len() as i32).map(|place| poly.shifted(place)).collect()
     }
 
@@ -279,7 +312,7 @@ impl Logic for CmuxLogic {
             .flat_map(|roll| (0..ROLL_BITS as u8).map(move |bit| (roll.clone(), bit)))
             .take(count);
         bits.map(|(roll, bit)| {
-            self.bit_from_node(self.graph.node(CmuxGate::Lift { bit }, vec![roll]))
+            self.bit_from_node(self.graph.node(CmuxGate::ToGgsw { bit }, vec![roll]))
         })
         .collect()
     }

@@ -1,10 +1,12 @@
-//! The fast back end: bootstrap the state, not the logic.
+//! The fast back end: circuit bootstrapping and CMux circuits.
 //!
-//! The few bits that choose become selectors by circuit bootstrapping, and everything else is a
-//! circuit of CMuxes on polynomials of bits. Games need only [`Cmux`]; the rest of
-//! this module is for making keys and for measuring.
+//! Data are RLWE ciphertexts of polynomials of bits. A bit that must choose between two of them
+//! is circuit-bootstrapped into a GGSW ciphertext, called a selector here. Each choice is then a
+//! CMux: `zero + selector * (one - zero)`, one external product. Games need only [`Cmux`]; the
+//! rest of this module is for making keys and for measuring.
 
-mod amount;
+mod arithmetic;
+mod bit_poly;
 mod bootstrap;
 mod gate;
 mod ggsw;
@@ -38,12 +40,17 @@ pub use stages::{Stage, TimingKey, Work};
 
 use crate::RollName;
 pub use crate::circuit::CIRCUITS;
-use crate::circuit::{Board, Circuit};
+use crate::circuit::{Board, Circuit, Representation};
 use crate::graph::{Graph, Mode};
 use crate::roll::Roll;
 
 /// The back end on circuit bootstrapping and CMuxes.
 pub type Cmux = Circuit<logic::CmuxLogic>;
+
+impl Representation for logic::CmuxLogic {
+    type Space = space::RotationSpace;
+    type Origin = arithmetic::Expression;
+}
 
 impl Cmux {
     /// The back end under `key`. Its random bits are hashed from `seed`, which is public, but

@@ -1,11 +1,13 @@
 //! The count of noise that each wire carries. [`NoiseModel`](super::NoiseModel) bounds the
 //! failure probability at this count's limits.
 
+use serde::{Deserialize, Serialize};
+
 const BUCKETS: usize = 32;
 
 /// The noise of a ciphertext, counted in CMuxes. Every wire of a circuit carries one, and is
 /// bootstrapped before it would pass the limits below, so they hold in a match of any length.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Noise {
     total: u32,
     /// The count by selector, with selectors that collide counted as one.
@@ -45,7 +47,7 @@ impl Noise {
         self.merge(other, u32::max)
     }
 
-    /// The sum of two ciphertexts that may carry the very same noise.
+    /// The sum of two ciphertexts that may carry the very same noise: their deviations add.
     pub fn plus_related(self, other: Self) -> Self {
         self.merge(other, |a, b| a + b + (4.0 * f64::from(a) * f64::from(b)).sqrt().ceil() as u32)
     }
@@ -54,7 +56,7 @@ impl Noise {
         self.total
     }
 
-    /// Whether it would still be safe under the few CMuxes that light a view.
+    /// Whether it would still be safe after 16 more CMuxes, 4 by one selector, as in lighting a view.
     pub fn leaves_room(self) -> bool {
         Self {
             total: self.total + 16,
@@ -63,13 +65,13 @@ impl Noise {
         .is_safe()
     }
 
-    /// Whether it takes no more than a quarter of the budget.
+    /// Whether it takes at most a quarter of the limits: 160 CMuxes, 16 by one selector.
     pub fn is_slight(self) -> bool {
         let twice = self.plus(self);
         twice.plus(twice).is_safe()
     }
 
-    /// Whether no selector has an eighth of its share yet.
+    /// Whether each selector has added fewer than 8 CMuxes, an eighth of its limit.
     pub fn is_spread_thin(self) -> bool {
         self.by_selector.iter().all(|&count| count < Self::MAX_SHARED / 8)
     }

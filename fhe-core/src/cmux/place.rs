@@ -14,7 +14,7 @@ use crate::graph::Node;
 
 /// One logged move.
 #[derive(Clone)]
-struct Hop {
+struct Move {
     serial: u64,
     heading: [Program; 2],
     go: Program,
@@ -40,19 +40,21 @@ impl Scale {
     }
 }
 
-/// A polynomial's name and the noise counted for it, its scale, how far it was turned by a reader,
+/// A polynomial's name and the noise counted for it, its scale, how far it was rotated by a reader,
 /// and how far back by a mark.
-type Recipe = ((Option<u128>, u16, bool), u32, Scale, u64, Option<u64>);
+type MemoKey = ((Option<u128>, u16, bool), u32, Scale, u64, Option<u64>);
 
 /// The rotations made this turn and last turn. A polynomial that has not changed since then
-/// needs only the newest hops.
-type Memo = [FxHashMap<Recipe, Wire>; 2];
+/// needs only the newest moves.
+type Memo = [FxHashMap<MemoKey, Wire>; 2];
 
 #[derive(Clone)]
 pub struct Place {
     pub(super) base: Arc<Coded<CmuxLogic>>,
     serial: u64,
-    log: Vec<Hop>,
+    log: Vec<Move>,
+    /// Whether its last move was an aim, so that it may be off the board.
+    pub(super) is_aimed: bool,
     /// Shared by all places with this base.
     memo: Arc<Mutex<Memo>>,
 }
@@ -66,6 +68,7 @@ impl Place {
             base: Arc::new(base),
             serial: l.place_number(),
             log: Vec::new(),
+            is_aimed: false,
             memo: Arc::default(),
         }
     }
@@ -74,21 +77,21 @@ impl Place {
         self.log.len()
     }
 
-    /// The noise that the log adds to whatever it turns.
+    /// The noise that the log adds to whatever it rotates.
     pub(super) fn log_noise(&self) -> Noise {
-        let choices = self.log.iter().flat_map(|hop| hop.heading.iter().chain([&hop.go]));
+        let choices = self.log.iter().flat_map(|entry| entry.heading.iter().chain([&entry.go]));
         let add = |noise, (selector, _): (&Node<_>, _)| Noise::cmux(selector.id(), noise, noise);
         choices.filter_map(Program::as_selector).fold(Noise::default(), add)
     }
 
-    /// The most CMuxes that it takes to turn a ruler to this place.
+    /// The most CMuxes that it takes to rotate a ruler to this place.
     pub(super) fn cmuxes_along_an_axis(&self) -> u32 {
         u8::BITS + 3 * self.log.len() as u32
     }
 
-    pub(super) fn with_hop(&self, l: &CmuxLogic, heading: &[Wire; 2], go: &Wire) -> Self {
-        let mut next = self.clone();
-        next.log.push(Hop {
+    pub(super) fn with_move(&self, l: &CmuxLogic, heading: &[Wire; 2], go: &Wire) -> Self {
+        let mut next = Self { is_aimed: false, ..self.clone() };
+        next.log.push(Move {
             serial: l.place_number(),
             heading: heading.each_ref().map(|bit| l.selector(bit)),
             go: l.selector(go),
@@ -124,19 +127,21 @@ impl Place {
     /// Queues what the last move had to compute.
     pub(super) fn queue(&self, l: &CmuxLogic) {
         match self.log.last() {
-            Some(hop) => {
-                hop.heading.iter().chain([&hop.go]).for_each(|selector| selector.queue(l.graph()))
-            }
+            Some(entry) => entry
+                .heading
+                .iter()
+                .chain([&entry.go])
+                .for_each(|selector| selector.queue(l.graph())),
             None => self.base.queue(l),
         }
     }
 
-    /// A number for this place as it was after `hops` of its log.
-    fn after(&self, hops: usize) -> u64 {
-        hops.checked_sub(1).map_or(self.serial, |last| self.log[last].serial)
+    /// A number for this place as it was after `moves` of its log.
+    fn after(&self, moves: usize) -> u64 {
+        moves.checked_sub(1).map_or(self.serial, |last| self.log[last].serial)
     }
 
-    fn turn_by_base(&self, l: &CmuxLogic, poly: &Wire, scale: Scale) -> Wire {
+    fn rotate_by_base(&self, l: &CmuxLogic, poly: &Wire, scale: Scale) -> Wire {
         let [low, _] = self.base_bits(l, scale.low_bits);
         let axes = low.iter().zip(scale.strides).filter(|&(_, stride)| stride != 0);
         l.rotate_by(
@@ -145,8 +150,8 @@ impl Place {
         )
     }
 
-    fn turn_by_log(&self, l: &CmuxLogic, poly: Wire, scale: Scale, from: usize) -> Wire {
-        self.log[from..].iter().fold(poly, |poly, hop| hop.apply(l, &poly, scale.strides))
+    fn rotate_by_log(&self, l: &CmuxLogic, poly: Wire, scale: Scale, from: usize) -> Wire {
+        self.log[from..].iter().fold(poly, |poly, entry| entry.apply(l, &poly, scale.strides))
     }
 
     /// `poly` with this place's coefficient brought to the front.
@@ -155,7 +160,7 @@ impl Place {
     }
 
     /// The same, with `poly` first carried out to `mark`. Rotations commute, so last turn's
-    /// result needs only the newest hops of both.
+    /// result needs only the newest moves of both.
     pub(super) fn relate(
         &self,
         l: &CmuxLogic,
@@ -163,12 +168,12 @@ impl Place {
         scale: Scale,
         mark: Option<&Self>,
     ) -> Wire {
-        let recipe = |[own, marks]: [usize; 2]| {
+        let key = |[own, marks]: [usize; 2]| {
             let marks = mark.map(|mark| mark.after(marks));
             (poly.name(), poly.noise().total(), scale, self.after(own), marks)
         };
-        let recall = |hops| {
-            Some((hops, self.memo().iter().find_map(|turn| turn.get(&recipe(hops)).cloned())?))
+        let recall = |moves| {
+            Some((moves, self.memo().iter().find_map(|recent| recent.get(&key(moves)).cloned())?))
         };
         let all @ [own, marks] = [self.log.len(), mark.map_or(0, Self::log_len)];
         let mut earlier =
@@ -176,21 +181,21 @@ impl Place {
         let (done, start) = earlier.find_map(recall).unwrap_or_else(|| {
             let carried =
                 mark.map_or_else(|| poly.clone(), |mark| mark.centre(l, poly, scale.reversed()));
-            ([0, marks], self.turn_by_base(l, &carried, scale))
+            ([0, marks], self.rotate_by_base(l, &carried, scale))
         });
-        let turned = self.turn_by_log(l, start.clone(), scale, done[0]);
-        let turned = mark
+        let rotated = self.rotate_by_log(l, start.clone(), scale, done[0]);
+        let rotated = mark
             .iter()
-            .fold(turned, |poly, mark| mark.turn_by_log(l, poly, scale.reversed(), done[1]));
+            .fold(rotated, |poly, mark| mark.rotate_by_log(l, poly, scale.reversed(), done[1]));
         if self.memo()[0].len() >= Self::MAX_MEMO {
             self.age();
         }
-        self.memo()[0].extend([(recipe(done), start), (recipe(all), turned.clone())]);
-        turned
+        self.memo()[0].extend([(key(done), start), (key(all), rotated.clone())]);
+        rotated
     }
 }
 
-impl Hop {
+impl Move {
     fn apply(&self, l: &CmuxLogic, poly: &Wire, [per_column, per_row]: [i32; 2]) -> Wire {
         let [a, b, c, d] = Direction::ALL
             .map(|direction| direction.offset())

@@ -1,33 +1,36 @@
-//! Space by rotation: places that log their moves, and public fields that they turn.
+//! Space by rotation: places that log their moves, and public fields that they rotate.
 
 use std::sync::OnceLock;
 
-use super::amount::Amount;
+use super::arithmetic::Expression;
+use super::bit_poly::{BitPoly, Sheets};
 use super::layer::Reader;
 use super::layout::Layout;
 use super::logic::CmuxLogic;
 use super::place::{Place, Scale};
 use super::wire::Wire;
 use crate::circuit::{Axes, Board, Circuit, Coded, Logic, Number, Space, Word};
-use crate::pattern::Pattern;
+use crate::public::Cache;
 use crate::{Encoding, Field, Light, Mark, Pane};
 
 type Cmux = Circuit<CmuxLogic>;
 
-pub struct Rotation {
+pub struct RotationSpace {
     board: Board,
     layout: Layout,
     /// 1 on the board.
     extent: OnceLock<Field>,
+    /// For each bit of a field, its tiles.
+    fields: Cache<Vec<Sheets>>,
     /// For each axis, the eight bits of every coordinate in a row.
-    rulers: [Pattern; 2],
+    rulers: [BitPoly; 2],
 }
 
-impl Rotation {
+impl RotationSpace {
     /// The place's coordinates, read off the rulers.
     fn measure(&self, l: &CmuxLogic, place: &Place) -> [Vec<Wire>; 2] {
         [0, 1].map(|axis| {
-            let ruler = l.graph().pattern(&self.rulers[axis]);
+            let ruler = l.graph().constant(&self.rulers[axis]);
             let ruler = place.centre(l, &ruler, Scale::along(axis, u8::BITS as i32));
             (0..self.board.size.widths()[axis] as i32).map(|bit| ruler.shifted(bit)).collect()
         })
@@ -43,24 +46,36 @@ impl Rotation {
         if place.log_len() < self.layout.max_log && place.log_noise().is_spread_thin() {
             place.clone()
         } else {
-            self.place(l, &self.measure(l, place))
+            self.folded(l, place)
         }
+    }
+
+    /// A place on the board with no more moves in its log than the layout allows for. Only an
+    /// aim adds one beyond that.
+    fn within_layout(&self, l: &CmuxLogic, place: &Place) -> Place {
+        if place.log_len() > self.layout.max_log { self.folded(l, place) } else { place.clone() }
+    }
+
+    /// A place on the board with an empty log. Reading there bootstraps each coordinate bit.
+    fn folded(&self, l: &CmuxLogic, place: &Place) -> Place {
+        if place.log_len() == 0 { place.clone() } else { self.place(l, &self.measure(l, place)) }
     }
 }
 
-impl Space<CmuxLogic> for Rotation {
+impl Space<CmuxLogic> for RotationSpace {
     type Place = Place;
 
     fn new(board: Board) -> Self {
         let ruler = |side: u16| {
-            Pattern::ones(
+            BitPoly::ones(
                 (0..i32::from(side) * 8).filter(|place| (place / 8) >> (place % 8) & 1 == 1),
             )
         };
         Self {
             board,
             layout: Layout::new(board.size),
-            extent: Default::default(),
+            extent: OnceLock::new(),
+            fields: Cache::new(),
             rulers: board.size.sides().map(ruler),
         }
     }
@@ -78,7 +93,7 @@ impl Space<CmuxLogic> for Rotation {
     }
 
     fn on_board(&self, l: &CmuxLogic, place: &Place) -> Wire {
-        if place.log_len() == 0 {
+        if !place.is_aimed {
             return l.constant(true);
         }
         self.look_up(l, self.extent.get_or_init(|| Field::new(self.board.size, |_| 1)), place)
@@ -86,15 +101,18 @@ impl Space<CmuxLogic> for Rotation {
     }
 
     fn aim(&self, l: &CmuxLogic, place: &Place, heading: &[Wire; 2]) -> Place {
-        place.with_hop(l, heading, &l.constant(true))
+        let from = if place.is_aimed { &self.with_room(l, place) } else { place };
+        let mut aimed = from.with_move(l, heading, &l.constant(true));
+        aimed.is_aimed = true;
+        aimed
     }
 
     fn step(&self, l: &CmuxLogic, place: &Place, heading: &[Wire; 2], go: &Wire) -> Place {
         match self.board.encoding {
-            Encoding::Exponent => self.with_room(l, place).with_hop(l, heading, go),
+            Encoding::Exponent => self.with_room(l, place).with_move(l, heading, go),
             _ => {
                 l.prepare(go);
-                Place::at(l, place.base.step(l, heading, go))
+                Place::at(l, self.folded(l, place).base.step(l, heading, go))
             }
         }
     }
@@ -117,16 +135,15 @@ impl Space<CmuxLogic> for Rotation {
     fn look_up(&self, l: &CmuxLogic, field: &Field, place: &Place) -> Vec<Wire> {
         let scale = Scale { strides: self.layout.strides(), low_bits: self.layout.field_bits };
         let high = place.base_bits(l, scale.low_bits)[1].concat();
-        field
-            .tiles
-            .get_or_init(|| self.layout.tiles(field))
+        self.fields
+            .get(&field.identity, || self.layout.tiles(field))
             .iter()
             .map(|tiles| place.centre(l, &l.sheet(tiles, &high), scale))
             .collect()
     }
 
     fn find(&self, l: &CmuxLogic, layer: &[Mark<Cmux>], place: &Place) -> Vec<Wire> {
-        self.reader(l, place).find(layer)
+        self.reader(l, place).find(layer, |mark| self.on_board(l, mark))
     }
 
     fn window(
@@ -136,7 +153,7 @@ impl Space<CmuxLogic> for Rotation {
         centre: &Place,
         light: &Light<Cmux>,
     ) -> Vec<Pane<Word<CmuxLogic>>> {
-        self.reader(l, centre).window(layer, light)
+        self.reader(l, &self.within_layout(l, centre)).window(layer, light)
     }
 
     fn lights(
@@ -146,11 +163,11 @@ impl Space<CmuxLogic> for Rotation {
         centre: &Place,
         light: &Light<Cmux>,
     ) -> Option<Wire> {
-        Some(self.reader(l, centre).lights(place, light))
+        Some(self.reader(l, &self.within_layout(l, centre)).lights(place, light))
     }
 
-    fn origin(&self, l: &CmuxLogic, place: &Place, axis: usize) -> Option<Amount> {
+    fn origin(&self, l: &CmuxLogic, place: &Place, axis: usize) -> Option<Expression> {
         let largest = self.board.size.sides()[axis] - 1;
-        Amount::coordinate(l, place, axis, largest.into()).filter(|_| place.log_len() > 0)
+        Expression::coordinate(l, place, axis, largest.into()).filter(|_| place.log_len() > 0)
     }
 }

@@ -1,17 +1,17 @@
-//! Wires: polynomials of bits, and the free and the cheap things to do with them.
+//! Wires: RLWE ciphertexts of polynomials of bits, and the operations that need no bootstrap.
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::bit_poly::BitPoly;
 use super::gate::CmuxGate;
 use super::noise::Noise;
 use super::program::Program;
 use super::ring::N;
 use crate::circuit::handle::serde_as_handle;
 use crate::graph::{Graph, Node};
-use crate::pattern::Pattern;
 
 /// A polynomial of bits: `source * X^-shift`, with every bit inverted if `flip`.
 /// As a single bit, it is its first coefficient.
@@ -34,40 +34,52 @@ pub struct StoredWire {
     flip: bool,
 }
 
+/// An RLWE ciphertext, and what is known about its coefficients.
 pub(super) struct Source {
     pub node: Node<CmuxGate>,
     pub noise: Noise,
-    roles: Mutex<Vec<Role>>,
+    replays: Mutex<Vec<Replay>>,
+    /// The coefficients that were the data of an AND whose other bit was bootstrapped for it.
+    passed_over: Mutex<Vec<u16>>,
 }
 
-/// How one coefficient of a source can choose between two polynomials.
-pub(super) struct Role {
+/// The branching program by which one coefficient of a source chooses without a new bootstrap.
+pub(super) struct Replay {
     pub shift: u16,
     pub program: Program,
     /// The CMuxes spent so far on replaying the program.
     pub spent: u32,
 }
 
-impl Role {
+impl Replay {
     /// Once a program's replays have cost this many CMuxes, its bit is bootstrapped after all.
-    const RENT: u32 = 200;
+    const MAX_SPENT: u32 = 200;
 
     /// The CMuxes of a replay, while that is the cheaper way.
     pub fn size(&self) -> Option<u32> {
-        Some(self.program.size).filter(|&size| size <= 1 || self.spent <= Self::RENT)
+        Some(self.program.size).filter(|&size| size <= 1 || self.spent <= Self::MAX_SPENT)
     }
 }
 
 impl Source {
-    pub fn roles(&self) -> MutexGuard<'_, Vec<Role>> {
-        self.roles.lock().expect("nothing panics under this lock")
+    pub fn replays(&self) -> MutexGuard<'_, Vec<Replay>> {
+        self.replays.lock().expect("nothing panics under this lock")
+    }
+
+    fn passed_over(&self) -> MutexGuard<'_, Vec<u16>> {
+        self.passed_over.lock().expect("nothing panics under this lock")
     }
 }
 
 impl Wire {
     fn of(node: Node<CmuxGate>, noise: Noise, shift: u16, flip: bool) -> Self {
         Self {
-            source: Some(Arc::new(Source { node, noise, roles: Mutex::default() })),
+            source: Some(Arc::new(Source {
+                node,
+                noise,
+                replays: Mutex::default(),
+                passed_over: Mutex::default(),
+            })),
             shift,
             flip,
         }
@@ -100,6 +112,16 @@ impl Wire {
         }
     }
 
+    pub(super) fn was_passed_over(&self) -> bool {
+        self.source.as_ref().is_some_and(|source| source.passed_over().contains(&self.shift))
+    }
+
+    pub(super) fn pass_over(&self) {
+        if let Some(source) = self.source.as_ref().filter(|_| !self.was_passed_over()) {
+            source.passed_over().push(self.shift);
+        }
+    }
+
     /// Equal names mean equal polynomials.
     pub(super) fn name(&self) -> (Option<u128>, u16, bool) {
         (self.source.as_ref().map(|source| source.node.id()), self.shift, self.flip)
@@ -129,14 +151,14 @@ impl Wire {
     }
 }
 
-/// The operations on whole polynomials. None of them bootstraps, or minds the noise.
+/// The operations on whole polynomials. They count noise, and leave its limits to the caller.
 impl Graph<CmuxGate> {
-    pub(super) fn pattern(&self, pattern: &Pattern) -> Wire {
-        if pattern.is_zero() {
+    pub(super) fn constant(&self, poly: &BitPoly) -> Wire {
+        if poly.is_zero() {
             return Wire::default();
         }
         Wire::of(
-            self.node(CmuxGate::Constant(Some(pattern.clone())), Vec::new()),
+            self.node(CmuxGate::Constant(Some(poly.clone())), Vec::new()),
             Noise::default(),
             0,
             false,
@@ -146,7 +168,7 @@ impl Graph<CmuxGate> {
     /// The bit in front of zeros. All its noise is then in that one coefficient.
     pub(super) fn isolate(&self, bit: &Wire) -> Wire {
         let Some(source) = &bit.source else {
-            return self.pattern(&Pattern::ones(bit.flip.then_some(0)));
+            return self.constant(&BitPoly::ones(bit.flip.then_some(0)));
         };
         let gate = CmuxGate::Isolate { coefficient: bit.shift, flip: bit.flip };
         let node = self.node(gate, vec![source.node.clone()]);
@@ -167,7 +189,8 @@ impl Graph<CmuxGate> {
         Wire::of(node, noise(first.noise, second.noise), a.shift, a.flip ^ b.flip)
     }
 
-    /// One CMux. The rotation and inversion that both sides share stay outside the gate, so
+    /// One CMux, whose noise is that of the noisier side plus one. The rotation
+    /// and inversion that both sides share stay outside the gate, so
     /// that one gate serves every coefficient of a view.
     pub(super) fn cmux(&self, selector: &Node<CmuxGate>, one: &Wire, zero: &Wire) -> Wire {
         if one.name() == zero.name() {

@@ -10,7 +10,7 @@ use tfhe::core_crypto::prelude::{CiphertextModulus, LweCiphertext};
 
 use super::{Pairwise, hashed_words, ring_mask, stored_words};
 use crate::circuit::handle::serde_as_handle;
-use crate::circuit::{Board, Circuit, Logic, Tap};
+use crate::circuit::{Board, Circuit, Logic, Representation, Tap};
 use crate::graph::{Evaluator, Gate, Graph, Job, Mode, Node, Value};
 use crate::roll::Roll;
 use crate::{BackendName, DealtSecret, RollName};
@@ -152,12 +152,15 @@ impl BooleanLogic {
     }
 }
 
+impl Representation for BooleanLogic {
+    type Space = Pairwise;
+    type Origin = Infallible;
+}
+
 impl Logic for BooleanLogic {
     type Gate = BooleanGate;
     type Wire = Wire;
     type StoredWire = (Option<usize>, bool);
-    type Space = Pairwise;
-    type Origin = Infallible;
     const NAME: BackendName = BackendName::Boolean;
 
     fn graph(&self) -> &Graph<BooleanGate> {
@@ -170,6 +173,10 @@ impl Logic for BooleanLogic {
 
     fn known(&self, wire: &Wire) -> Option<bool> {
         wire.node.is_none().then_some(wire.flip)
+    }
+
+    fn peek(&self, wire: &Wire) -> bool {
+        wire.node.as_ref().is_some_and(|node| *node.value().get()) ^ wire.flip
     }
 
     fn same(&self, a: &Wire, b: &Wire) -> bool {

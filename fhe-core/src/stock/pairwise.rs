@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::circuit::{
-    Axes, Bits, Board, Circuit, Coded, Logic, Number, Space, Word, standing, terrain,
+    Axes, Bits, Board, Circuit, Coded, Logic, Number, Representation, Space, Word, standing,
+    terrain,
 };
 use crate::{Direction, Field, Light, Mark, Pane, width_of};
 
@@ -14,7 +15,7 @@ pub struct Place<L: Logic> {
     on_board: L::Wire,
 }
 
-impl<L: Logic<Space = Self>> Space<L> for Pairwise {
+impl<L: Representation<Space = Self>> Space<L> for Pairwise {
     type Place = Arc<Place<L>>;
 
     fn new(board: Board) -> Self {

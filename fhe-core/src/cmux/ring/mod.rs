@@ -16,9 +16,11 @@ pub(crate) use fft::{FLOPS as FFT_FLOPS, POINTS};
 pub(crate) use kernel::{BATCH, BLOCK, Glev, KERNELS, Kernel};
 pub(crate) use pages::Pages;
 
-pub use crate::pattern::N;
 use crate::sealed::Slot;
 use crate::{Sample, Samples, Sealed};
+
+/// The degree of the ring.
+pub const N: usize = 2048;
 
 /// How a value is cut into digits for a product: level `j` weighs `2^(-base_log * (j + 1))`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

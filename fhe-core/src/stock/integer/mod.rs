@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use super::Pairwise;
 use super::packing::{MAX_NOISE, Packing, SLOTS};
 use crate::circuit::handle::serde_as_handle;
-use crate::circuit::{Board, Circuit, Digit, Logic, Tap, combinations};
+use crate::circuit::{Board, Circuit, Digit, Logic, Representation, Tap, combinations};
 use crate::graph::{Graph, Mode, Node};
 use crate::{BackendName, RollName};
 
@@ -167,12 +167,15 @@ impl IntegerLogic {
     }
 }
 
+impl Representation for IntegerLogic {
+    type Space = Pairwise;
+    type Origin = Infallible;
+}
+
 impl Logic for IntegerLogic {
     type Gate = IntegerGate;
     type Wire = Wire;
     type StoredWire = (Vec<(usize, i32)>, i32);
-    type Space = Pairwise;
-    type Origin = Infallible;
     const NAME: BackendName = BackendName::Integer;
     const DIGIT_BITS: u32 = 3;
 
@@ -186,6 +189,11 @@ impl Logic for IntegerLogic {
 
     fn known(&self, wire: &Wire) -> Option<bool> {
         wire.terms.is_empty().then_some(wire.bias != 0)
+    }
+
+    fn peek(&self, wire: &Wire) -> bool {
+        let terms = wire.terms.iter().map(|(node, weight)| node.value().get::<i32>() * weight);
+        wire.bias + terms.sum::<i32>() != 0
     }
 
     fn same(&self, a: &Wire, b: &Wire) -> bool {

@@ -1,8 +1,9 @@
 //! Ways to write one coordinate, each written once for every back end.
 //!
-//! `exponent` is no code of digits: `cmux` keeps it as a binary base and a log of moves.
+//! `exponent` is not among them: `cmux` keeps it as a binary base and a log of moves.
 
 mod binary;
+mod custom;
 mod gray;
 mod lfsr;
 mod one_hot;
@@ -18,7 +19,7 @@ pub type Digits<L> = Vec<Digit<<L as Logic>::Wire>>;
 pub trait Code<L: Logic>: Send + Sync {
     fn encode(&self, l: &L, value: &Number<L>) -> Digits<L>;
     fn decode(&self, l: &L, digits: &Digits<L>) -> Number<L>;
-    fn step(&self, l: &L, digits: &Digits<L>, nudge: &Nudge<L>) -> Digits<L>;
+    fn step(&self, l: &L, digits: &Digits<L>, motion: &AxisMove<L>) -> Digits<L>;
 }
 
 pub fn code<L: Logic>(encoding: Encoding, side: u32) -> Box<dyn Code<L>> {
@@ -30,17 +31,18 @@ pub fn code<L: Logic>(encoding: Encoding, side: u32) -> Box<dyn Code<L>> {
         Encoding::OneHot => Box::new(one_hot::OneHot { side }),
         Encoding::Lfsr => Box::new(lfsr::Lfsr::new(side)),
         Encoding::Residue => Box::new(residue::Residue::new(side)),
+        Encoding::Custom(encoding) => Box::new(custom::Custom { encoding, side }),
     }
 }
 
 /// What a move does to one axis, in whichever form a code asks for.
-pub struct Nudge<'a, L: Logic> {
+pub struct AxisMove<'a, L: Logic> {
     pub heading: &'a [L::Wire; 2],
     pub go: &'a L::Wire,
     pub vertical: bool,
 }
 
-impl<L: Logic> Nudge<'_, L> {
+impl<L: Logic> AxisMove<'_, L> {
     /// `f` of the change, which is -1, 0 or 1.
     fn digit(&self, l: &L, radix: u8, f: impl Fn(i32) -> u8) -> Digit<L::Wire> {
         let [low, high, go] = [&self.heading[0], &self.heading[1], self.go].map(Digit::bit);

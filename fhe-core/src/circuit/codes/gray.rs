@@ -1,6 +1,6 @@
 //! The reflected Gray code, with its parity kept as an extra lowest bit.
 
-use super::{Code, Digits, Nudge, to_bits, to_digits};
+use super::{AxisMove, Code, Digits, to_bits, to_digits};
 use crate::circuit::{Logic, Number};
 
 pub struct Gray;
@@ -22,9 +22,9 @@ impl<L: Logic> Code<L> for Gray {
 
     /// Forwards from an even value, or backwards from an odd one, the lowest bit flips.
     /// Otherwise it is the bit above the lowest 1.
-    fn step(&self, l: &L, digits: &Digits<L>, nudge: &Nudge<L>) -> Digits<L> {
-        let (bits, moving) = (to_bits::<L>(digits), nudge.moving(l));
-        let mut searching = l.and(&moving, &l.xor(&bits[0], nudge.backward()));
+    fn step(&self, l: &L, digits: &Digits<L>, motion: &AxisMove<L>) -> Digits<L> {
+        let (bits, moving) = (to_bits::<L>(digits), motion.moving(l));
+        let mut searching = l.and(&moving, &l.xor(&bits[0], motion.backward()));
         let mut flips = vec![moving.clone(), l.xor(&moving, &searching)];
         for bit in &bits[1..] {
             flips.push(l.and(&searching, bit));

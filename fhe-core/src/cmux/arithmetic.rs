@@ -1,31 +1,31 @@
 //! Arithmetic by rotation.
 //!
-//! Rotations add up. So any function of a sum or difference is a public table, turned by each term
-//! in turn: a CMux for each bit, and no bootstrap for any carry. A result remembers its terms, so
-//! that it can turn the next table in the same way, and its own bits never have to choose.
+//! Rotations add up. So any function of a sum or difference is a public polynomial, rotated by each
+//! term: a CMux for each bit, and no bootstrap for any carry. A result remembers its terms, so
+//! that it can rotate the next polynomial in the same way, and its own bits never have to choose.
 
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::bit_poly::BitPoly;
 use super::logic::CmuxLogic;
 use super::place::{Place, Scale};
 use super::ring::N;
 use super::wire::Wire;
 use crate::circuit::{self, Logic, Origin};
-use crate::pattern::Pattern;
 use crate::width_of;
 
 type Word = circuit::Word<CmuxLogic>;
 
-/// How to turn a polynomial by a word without its bits.
+/// How a word was computed, kept so that it can rotate a polynomial without bootstrapping its bits.
 #[derive(Clone)]
-pub struct Amount {
+pub struct Expression {
     terms: Arc<Terms>,
     largest: u32,
-    /// Of one turn, as things stood when it was made.
+    /// Of one rotation, as things stood when it was made.
     price: Price,
-    /// How many amounts it holds on to, itself included.
+    /// How many expressions it holds on to, itself included.
     size: u32,
     /// The longest run of choices from here down to anything else.
     choices: u32,
@@ -41,7 +41,7 @@ enum Terms {
     Coordinate(Place, usize),
 }
 
-/// The bootstraps that a turn still needs, and its CMuxes. The first outweigh the second.
+/// The bootstraps that a rotation still needs, and its CMuxes. The first outweigh the second.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Price {
     bootstraps: u32,
@@ -61,15 +61,15 @@ impl Price {
     }
 }
 
-impl Amount {
-    /// Larger amounts are forgotten.
+impl Expression {
+    /// Larger expressions are forgotten.
     const MAX_SIZE: u32 = 1000;
     /// A word that is only ever overwritten would hold on to every ciphertext that it once was.
     /// A pick among 128 words, gated once or twice, stays below this.
     const MAX_CHOICES: u32 = 12;
-    /// An amount that lasts grows, and is replayed a few times each turn. Beyond these CMuxes it is
+    /// An expression in the state grows, and is replayed a few times each turn. Beyond these CMuxes it is
     /// cheaper to bootstrap the bits and start again.
-    const MAX_LASTING_CMUXES: u32 = 200;
+    const MAX_KEPT_CMUXES: u32 = 200;
 
     fn new(l: &CmuxLogic, terms: Terms, largest: u32) -> Option<Self> {
         let parts = match &terms {
@@ -92,10 +92,10 @@ impl Amount {
         })
     }
 
-    /// For terms that have turned a table, and so have had all their bootstraps.
+    /// For terms that have rotated a polynomial, and so have had all their bootstraps.
     fn paid(l: &CmuxLogic, terms: Terms, largest: u32) -> Option<Self> {
-        let amount = Self::new(l, terms, largest)?;
-        Some(Self { price: Price { bootstraps: 0, ..amount.price }, ..amount })
+        let expression = Self::new(l, terms, largest)?;
+        Some(Self { price: Price { bootstraps: 0, ..expression.price }, ..expression })
     }
 
     pub(super) fn coordinate(
@@ -121,19 +121,19 @@ impl Terms {
     }
 
     /// `poly` with coefficient `stride * value` brought to the front.
-    fn turn(&self, l: &CmuxLogic, poly: &Wire, stride: i32) -> Wire {
+    fn rotate(&self, l: &CmuxLogic, poly: &Wire, stride: i32) -> Wire {
         match self {
-            Self::Sum(a, b) => b.turn(l, &a.turn(l, poly, stride), stride),
-            Self::Difference(a, b) => b.turn(l, &a.turn(l, poly, stride), -stride),
+            Self::Sum(a, b) => b.rotate(l, &a.rotate(l, poly, stride), stride),
+            Self::Difference(a, b) => b.rotate(l, &a.rotate(l, poly, stride), -stride),
             Self::Choice(condition, a, b) => {
-                let [one, zero] = [a, b].map(|word| word.turn(l, poly, stride));
+                let [one, zero] = [a, b].map(|word| word.rotate(l, poly, stride));
                 l.condition(condition).choose(l.graph(), &one, &zero)
             }
             Self::Coordinate(place, axis) => place.centre(l, poly, Scale::along(*axis, stride)),
         }
     }
 
-    /// The values that a table must cover, and the bootstraps of an adder in its place.
+    /// The values that a polynomial must cover, and the bootstraps of an adder in its place.
     fn span(&self) -> (RangeInclusive<i64>, usize) {
         let (Self::Sum(a, b) | Self::Difference(a, b)) = self else {
             unreachable!("only sums and differences are tabulated")
@@ -144,7 +144,7 @@ impl Terms {
     }
 
     /// The low `width` bits of `f` of a sum or difference. `None` if an adder does better: when
-    /// it needs fewer bootstraps, when all is public, or when a table is too long or too noisy.
+    /// it needs fewer bootstraps, when all is public, or when the polynomial is too long or too noisy.
     fn tabulate(&self, l: &CmuxLogic, width: u32, f: impl Fn(i32) -> u32) -> Option<Vec<Wire>> {
         let ((values, carries), price) = (self.span(), self.price(l));
         let (least, most) = values.into_inner();
@@ -160,7 +160,7 @@ impl Terms {
                 let set = places.clone().filter(move |place| entry >> place & 1 == 1);
                 set.map(move |place| value * stride + place)
             });
-            let entry = self.turn(l, &l.graph().pattern(&Pattern::ones(ones)), stride);
+            let entry = self.rotate(l, &l.graph().constant(&BitPoly::ones(ones)), stride);
             if !entry.noise().leaves_room() {
                 return None;
             }
@@ -174,22 +174,24 @@ impl Word {
     fn largest(&self) -> u32 {
         let possible = |bit: &Wire| u32::from(bit.source.is_some() || bit.flip);
         let by_bits = self.bits.iter().rfold(0, |high, bit| high << 1 | possible(bit));
-        self.origin.as_ref().map_or(by_bits, |amount| amount.largest.min(by_bits))
+        self.origin.as_ref().map_or(by_bits, |expression| expression.largest.min(by_bits))
     }
 
-    /// The price of the cheaper way to turn by this word, and its terms if that is the way.
+    /// The price of the cheaper way to rotate by this word, and its terms if that is the way.
     fn route(&self, l: &CmuxLogic) -> (Price, Option<&Terms>) {
         let by_bits =
             self.bits.iter().fold(Price::default(), |sum, bit| sum.plus(Price::of(l, bit)));
         match &self.origin {
-            Some(amount) if amount.price < by_bits => (amount.price, Some(&amount.terms)),
+            Some(expression) if expression.price < by_bits => {
+                (expression.price, Some(&expression.terms))
+            }
             _ => (by_bits, None),
         }
     }
 
-    fn turn(&self, l: &CmuxLogic, poly: &Wire, stride: i32) -> Wire {
+    fn rotate(&self, l: &CmuxLogic, poly: &Wire, stride: i32) -> Wire {
         if let (_, Some(terms)) = self.route(l) {
-            return terms.turn(l, poly, stride);
+            return terms.rotate(l, poly, stride);
         }
         self.bits.iter().zip(0..).fold(poly.clone(), |poly, (bit, place)| {
             l.condition(bit).choose(l.graph(), &poly.shifted(stride << place), &poly)
@@ -197,16 +199,16 @@ impl Word {
     }
 }
 
-impl Origin<CmuxLogic> for Amount {
+impl Origin<CmuxLogic> for Expression {
     fn of_choice(l: &CmuxLogic, condition: &Wire, then: &Word, otherwise: &Word) -> Option<Self> {
         let largest = then.largest().max(otherwise.largest());
         Self::new(l, Terms::Choice(condition.clone(), then.clone(), otherwise.clone()), largest)
     }
 
     fn of_state(word: &Word, largest: u32) -> Option<Self> {
-        let amount = word.origin.clone()?;
-        let largest = largest.min(amount.largest);
-        (amount.price.cmuxes <= Self::MAX_LASTING_CMUXES).then_some(Self { largest, ..amount })
+        let expression = word.origin.clone()?;
+        let largest = largest.min(expression.largest);
+        (expression.price.cmuxes <= Self::MAX_KEPT_CMUXES).then_some(Self { largest, ..expression })
     }
 
     fn add(l: &CmuxLogic, a: &Word, b: &Word) -> Option<Word> {
@@ -255,7 +257,7 @@ mod tests {
         let mut slot = b.veil_word(1, 4);
         for _ in 0..100 {
             slot = b.select(&b.veil(false), &b.veil_word(2, 4), &slot);
-            assert!(slot.origin.as_ref().is_none_or(|amount| amount.size <= 12));
+            assert!(slot.origin.as_ref().is_none_or(|expression| expression.size <= 12));
         }
     }
 }

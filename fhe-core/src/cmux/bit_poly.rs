@@ -5,17 +5,15 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::diagram::Diagram;
-
-/// The degree of the ring.
-pub const N: usize = 2048;
+use super::ring::N;
+use crate::public::Diagram;
 
 /// `N` public bits. Signs vanish modulo 2, so rotating them is cyclic.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Pattern(Arc<[u64; N / 64]>);
+pub struct BitPoly(Arc<[u64; N / 64]>);
 
-impl Pattern {
-    /// The pattern with a 1 at each of these places, modulo `N`.
+impl BitPoly {
+    /// The poly with a 1 at each of these places, modulo `N`.
     pub fn ones(places: impl IntoIterator<Item = i32>) -> Self {
         let mut words = [0; N / 64];
         for place in places.into_iter().map(|place| place as usize % N) {
@@ -45,8 +43,8 @@ impl Pattern {
 /// chooses a sheet, and the low bits rotate it.
 #[derive(Debug)]
 pub struct Sheets {
-    pub patterns: Vec<Pattern>,
-    /// Its leaves are indices into `patterns`.
+    pub polys: Vec<BitPoly>,
+    /// Its leaves are indices into `polys`.
     pub diagram: Diagram,
 }
 
@@ -54,19 +52,19 @@ impl Sheets {
     /// From the sheets in the order of their high indices. Missing ones are zero, or never read.
     pub fn new(
         high_width: u32,
-        sheets: impl IntoIterator<Item = (u32, Pattern)>,
+        sheets: impl IntoIterator<Item = (u32, BitPoly)>,
         gaps_are_zero: bool,
     ) -> Self {
-        let mut patterns = vec![Pattern::ones([])];
-        let mut known = FxHashMap::from_iter([(patterns[0].clone(), 0)]);
-        let number = |(high, pattern): (u32, Pattern)| {
-            let number = known.entry(pattern).or_insert_with_key(|pattern| {
-                patterns.push(pattern.clone());
-                patterns.len() as u32 - 1
+        let mut polys = vec![BitPoly::ones([])];
+        let mut known = FxHashMap::from_iter([(polys[0].clone(), 0)]);
+        let number = |(high, poly): (u32, BitPoly)| {
+            let number = known.entry(poly).or_insert_with_key(|poly| {
+                polys.push(poly.clone());
+                polys.len() as u32 - 1
             });
             (high, *number)
         };
         let entries: Vec<_> = sheets.into_iter().map(number).collect();
-        Self { patterns, diagram: Diagram::new(high_width, &entries, gaps_are_zero.then_some(0)) }
+        Self { polys, diagram: Diagram::new(high_width, &entries, gaps_are_zero.then_some(0)) }
     }
 }

@@ -1,6 +1,6 @@
 //! One bit for each value. A move has no carry, so its depth is constant.
 
-use super::{Code, Digits, Nudge, to_bits, to_digits};
+use super::{AxisMove, Code, Digits, to_bits, to_digits};
 use crate::circuit::{Logic, Number};
 use crate::width_of;
 
@@ -22,9 +22,9 @@ impl<L: Logic> Code<L> for OneHot {
         Number::from_bits(l, &bits.collect::<Vec<_>>())
     }
 
-    fn step(&self, l: &L, digits: &Digits<L>, nudge: &Nudge<L>) -> Digits<L> {
+    fn step(&self, l: &L, digits: &Digits<L>, motion: &AxisMove<L>) -> Digits<L> {
         let padded =
             [vec![l.constant(false)], to_bits::<L>(digits), vec![l.constant(false)]].concat();
-        to_digits::<L>(padded.windows(3).map(|near| nudge.choose(l, &near[2], &near[0], &near[1])))
+        to_digits::<L>(padded.windows(3).map(|near| motion.choose(l, &near[2], &near[0], &near[1])))
     }
 }

@@ -3,21 +3,20 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use crate::diagram::Diagram;
-use crate::pattern::Sheets;
-use crate::{Cell, Size, width_of};
+use super::cache::Identity;
+use super::{Cell, Diagram, Size};
+use crate::width_of;
 
 /// A public function of a word, which is 0 wherever it has no entry.
 ///
 /// A look-up costs about as much as the table's decision diagram is large, so a sparse table
-/// may have indices of 32 bits. Make it once: it remembers its compiled form.
+/// may have indices of 32 bits. Make it once: a back end compiles each table that it meets.
 #[derive(Debug)]
 pub struct Table {
     /// Sorted by index; no value is 0.
     entries: Vec<(u32, u32)>,
     diagram: OnceLock<Diagram>,
-    /// The entries laid out in polynomials.
-    pub(crate) sheets: OnceLock<Sheets>,
+    pub(crate) identity: Identity,
 }
 
 impl Table {
@@ -25,7 +24,7 @@ impl Table {
     pub fn new(entries: impl IntoIterator<Item = (u32, u32)>) -> Self {
         let sorted: BTreeMap<u32, u32> = entries.into_iter().collect();
         let entries = sorted.into_iter().filter(|&(_, value)| value != 0).collect();
-        Self { entries, diagram: OnceLock::new(), sheets: OnceLock::new() }
+        Self { entries, diagram: OnceLock::new(), identity: Identity::default() }
     }
 
     /// The value at `index`.
@@ -51,15 +50,14 @@ impl Table {
     }
 }
 
-/// A public function of a cell, such as the terrain. Make it once: it remembers its compiled forms.
+/// A public function of a cell, such as the terrain. Make it once, as a [`Table`].
 #[derive(Debug)]
 pub struct Field {
     size: Size,
     values: Vec<u32>,
     width: u32,
     diagram: OnceLock<Diagram>,
-    /// For each bit of the values, the board laid out in polynomials.
-    pub(crate) tiles: OnceLock<Vec<Sheets>>,
+    pub(crate) identity: Identity,
 }
 
 impl Field {
@@ -67,12 +65,24 @@ impl Field {
     pub fn new(size: Size, value: impl FnMut(Cell) -> u32) -> Self {
         let values: Vec<u32> = size.cells().map(value).collect();
         let width = width_of(values.iter().fold(0, |all, value| all | value));
-        Self { size, values, width, diagram: OnceLock::new(), tiles: OnceLock::new() }
+        Self { size, values, width, diagram: OnceLock::new(), identity: Identity::default() }
     }
 
     /// The value in a cell of the board.
     pub fn get(&self, cell: Cell) -> u32 {
         self.values[self.size.index(cell)]
+    }
+
+    /// Panics unless the field was made for a board of this size.
+    pub(crate) fn check_size(&self, board: Size) {
+        assert!(
+            self.size == board,
+            "`read` needs a field of the board's size, {}x{}, but got one of {}x{}",
+            board.width,
+            board.height,
+            self.size.width,
+            self.size.height
+        );
     }
 
     pub(crate) fn size(&self) -> Size {

@@ -1,6 +1,6 @@
 //! Plain binary, moved by an adder or by a chain of toggles.
 
-use super::{Code, Digits, Nudge, to_bits, to_digits};
+use super::{AxisMove, Code, Digits, to_bits, to_digits};
 use crate::circuit::{Digit, Logic, Number};
 
 /// Adds -1, 0 or 1 in two's complement.
@@ -17,8 +17,8 @@ impl<L: Logic> Code<L> for Adder {
         Number(digits.clone())
     }
 
-    fn step(&self, l: &L, digits: &Digits<L>, nudge: &Nudge<L>) -> Digits<L> {
-        let inputs = [&Digit::bit(&nudge.moving(l)), &Digit::bit(nudge.backward())];
+    fn step(&self, l: &L, digits: &Digits<L>, motion: &AxisMove<L>) -> Digits<L> {
+        let inputs = [&Digit::bit(&motion.moving(l)), &Digit::bit(motion.backward())];
         let delta = Number::from_fn(l, &inputs, self.width, |bits| {
             u32::from(bits[0]) * if bits[1] == 1 { u32::MAX } else { 1 }
         });
@@ -38,8 +38,8 @@ impl<L: Logic> Code<L> for UpDown {
         Number::from_bits(l, &to_bits::<L>(digits))
     }
 
-    fn step(&self, l: &L, digits: &Digits<L>, nudge: &Nudge<L>) -> Digits<L> {
-        let (backward, mut toggle) = (Digit::bit(nudge.backward()), nudge.moving(l));
+    fn step(&self, l: &L, digits: &Digits<L>, motion: &AxisMove<L>) -> Digits<L> {
+        let (backward, mut toggle) = (Digit::bit(motion.backward()), motion.moving(l));
         to_digits::<L>(digits.iter().map(|digit| {
             let next = l.xor(digit.wire(), &toggle);
             toggle = l.test(&[digit, &backward, &Digit::bit(&toggle)], |bits| {

@@ -1,9 +1,9 @@
 //! The states of a linear feedback shift register. A move has no carry; reading the value back
 //! is a discrete logarithm, by table.
 
-use super::{Code, Digits, Nudge, to_bits, to_digits};
+use super::{AxisMove, Code, Digits, to_bits, to_digits};
 use crate::circuit::{Logic, Number};
-use crate::diagram::Diagram;
+use crate::public::Diagram;
 use crate::width_of;
 
 pub struct Lfsr {
@@ -59,11 +59,11 @@ impl<L: Logic> Code<L> for Lfsr {
         )
     }
 
-    fn step(&self, l: &L, digits: &Digits<L>, nudge: &Nudge<L>) -> Digits<L> {
+    fn step(&self, l: &L, digits: &Digits<L>, motion: &AxisMove<L>) -> Digits<L> {
         let bits = to_bits::<L>(digits);
         // The bit that left on top is whatever makes the feedback equal the bit that came in.
         let left = l.xor(&bits[0], &self.feedback(l, &bits[1..]));
         let padded = [vec![self.feedback(l, &bits)], bits, vec![left]].concat();
-        to_digits::<L>(padded.windows(3).map(|near| nudge.choose(l, &near[2], &near[0], &near[1])))
+        to_digits::<L>(padded.windows(3).map(|near| motion.choose(l, &near[2], &near[0], &near[1])))
     }
 }

@@ -1,6 +1,6 @@
 //! Remainders by coprime moduli. A move adds to each remainder on its own.
 
-use super::{Code, Digits, Nudge};
+use super::{AxisMove, Code, Digits};
 use crate::circuit::{Logic, Number};
 use crate::width_of;
 
@@ -57,8 +57,8 @@ impl<L: Logic> Code<L> for Residue {
         })
     }
 
-    fn step(&self, l: &L, digits: &Digits<L>, nudge: &Nudge<L>) -> Digits<L> {
-        let change = nudge.digit(l, 3, |change| (change + 1) as u8);
+    fn step(&self, l: &L, digits: &Digits<L>, motion: &AxisMove<L>) -> Digits<L> {
+        let change = motion.digit(l, 3, |change| (change + 1) as u8);
         digits
             .iter()
             .map(|digit| {
