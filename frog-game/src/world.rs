@@ -54,8 +54,26 @@ impl World {
             (frog.facing, frog.alive) = (facing.code(), stats.hp > 0);
             frog.stats = stats.map(|&stat| stat.into());
         }
-        for (thing, &(_, hp)) in state.things.iter_mut().zip(things) {
-            (thing.hp, thing.alive) = (hp.into(), hp > 0);
+        // A guess may be impossible, and the rules rely on what cannot be. So a thing in a taken
+        // cell counts as gone, and no frog has gained more than is gone.
+        let mut taken: Vec<Cell> = frogs.iter().map(|frog| frog.0).collect();
+        for (thing, &(at, hp)) in state.things.iter_mut().zip(things) {
+            thing.alive = hp > 0 && !taken.contains(&at);
+            thing.hp = if thing.alive { hp.into() } else { 0 };
+            taken.extend(thing.alive.then_some(at));
+        }
+        let (monsters, items) = state.things.split_at(rules.scenario.monsters.len());
+        let slain = rules.scenario.monsters.iter().zip(monsters).filter(|(_, it)| !it.alive);
+        let picked = rules.scenario.items.iter().zip(items).filter(|(_, it)| !it.alive);
+        let gains = slain
+            .map(|(monster, _)| [0, monster.loot, monster.points])
+            .chain(picked.map(|(item, _)| [item.hp, item.atk, item.points]));
+        let [hp, atk, points] =
+            [0, 1, 2].map(|stat| gains.clone().map(|gain| u32::from(gain[stat])).sum::<u32>());
+        for (frog, start) in state.frogs.iter_mut().zip(&rules.scenario.frogs) {
+            frog.stats.hp = frog.stats.hp.min(u32::from(start.hp) + hp);
+            frog.stats.atk = frog.stats.atk.min(u32::from(start.atk) + atk);
+            frog.stats.points = frog.stats.points.min(points);
         }
         Self { rules, state, turn }
     }

@@ -165,9 +165,12 @@ impl Backend for Clear {
     }
 
     fn step(&self, place: &Option<Cell>, heading: &[bool; 2], go: &bool) -> Option<Cell> {
-        let from = Some(Self::cell(*place, "step"));
-        let to = if *go { self.aim(&from, heading) } else { from };
-        assert!(to.is_some(), "`step` needs `go` to be clear if the neighbour is off the board");
+        let from = Self::cell(*place, "step");
+        let to = if *go { self.aim(place, heading) } else { *place };
+        assert!(
+            to.is_some(),
+            "`step` needs `go` to be clear at the edge, but leaves from {from:?}"
+        );
         to
     }
 

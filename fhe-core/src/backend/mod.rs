@@ -45,8 +45,8 @@ pub(crate) fn in_pairs<T>(
 /// Oblivious operations on bits, words and places of one board.
 ///
 /// Nothing here can reveal a value, so neither can code that is generic over this trait.
-/// Words are unsigned and at most 32 bits wide. Work on public constants is free. Swapping the
-/// operands of a symmetric operation changes neither its result nor its cost.
+/// Words are unsigned and at most 32 bits wide. Work on public constants is free. On `cmux`, the
+/// order of a symmetric operation's operands never changes its cost.
 ///
 /// Some operations have a contract, stated with "must". Under a key nothing can check it, and a
 /// breach gives a wrong result. [`Clear`] and the rehearsals know the values, and panic instead.

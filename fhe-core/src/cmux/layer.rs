@@ -156,8 +156,9 @@ impl Reader<'_> {
         let to_come = noisiest.plus(self.at.centre(l, &self.dot(), scale).noise());
         let mut groups: Vec<Vec<Wire>> = vec![Vec::new()];
         for (mark, spot) in spots {
-            let footprint =
-                mark.at.inner.centre(l, &spot.with_noise(Noise::default()), scale.reversed());
+            let spot =
+                if mark.at.inner.is_aimed { spot } else { spot.with_noise(Noise::default()) };
+            let footprint = mark.at.inner.centre(l, &spot, scale.reversed());
             let own = times_value(mark, &self.across_tiles(footprint, &mark.at.inner, self.at));
             let group = groups.last_mut().expect("there is always a group");
             let plane = |bit: usize| {
