@@ -81,7 +81,7 @@ impl Options {
     fn board(&self, game: &impl Game) -> Result<Board, Error> {
         let (backend, cheapest) = (self.backend, board(game, self.backend));
         let encoding = self.encoding.unwrap_or(cheapest.encoding);
-        if !backend.encodings().contains(&encoding) {
+        if !backend.supports(encoding) {
             return Err(Error::Encoding { backend, encoding });
         }
         Ok(Board { encoding, terrain: self.terrain.unwrap_or(cheapest.terrain), ..cheapest })

@@ -47,7 +47,7 @@ fn play(b: &Cmux, (place, score): State, turn: u32) -> (State, Samples) {
 
 #[test]
 fn ciphertexts_after_a_checkpoint_are_the_same_on_a_new_back_end() {
-    let key = Arc::new(EvalKey::new(&KEYS.public).unwrap());
+    let key = Arc::new(EvalKey::new(KEYS.public()).unwrap());
     let [old, new, foreign] =
         [1, 1, 2].map(|seed| Cmux::new(Arc::clone(&key), [seed; 32], board()));
     let start = (old.place(&[old.veil_word(1, 2), old.word(1)]), old.word(0));

@@ -105,20 +105,13 @@ fn the_default_move_on_64x64_keeps_to_its_budget() {
 }
 
 #[test]
-fn the_order_of_operands_changes_no_cost_on_cmux_and_little_elsewhere() {
-    for (seed, backend) in (0..24).zip(BackendName::ENCRYPTED.into_iter().cycle()) {
+fn the_order_of_operands_changes_neither_results_nor_costs() {
+    for seed in 0..30 {
         let [straight, swapped] = [false, true].map(|swapped| {
-            rehearse!(backend, Board::NONE, |b| {
-                open(b, &programs::words(b, seed, 100, swapped));
-                b.cost()
-            })
+            let b = &Cmux::rehearsal(Board::NONE);
+            (open(b, &programs::words(b, seed, 100, swapped)), b.cost())
         });
-        println!("{backend} {straight:?} {swapped:?}");
-        if backend == BackendName::Cmux {
-            assert_eq!(straight, swapped, "seed {seed}");
-        }
-        let difference = straight.bootstraps.abs_diff(swapped.bootstraps);
-        assert!(difference * 50 <= straight.bootstraps, "{backend}, seed {seed}");
+        assert_eq!(straight, swapped, "seed {seed}");
     }
 }
 

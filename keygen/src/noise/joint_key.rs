@@ -74,3 +74,23 @@ impl<'a> JointKey<'a> {
         (bits, Glwe::from_integers([&mask, &body]))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fhe_core::{Backend, Board, Cmux, Engine, RollName};
+
+    use super::*;
+    use crate::{Audience, Circle};
+
+    #[test]
+    fn the_small_key_gives_the_bits_of_a_roll() {
+        let (keys, _) = KeySet::generate(2, &(std::sync::Arc::new(|_, _| {}) as _)).unwrap();
+        let JointKey { eval, small, .. } = JointKey::new(&keys);
+        let (b, name) = (Cmux::new(eval.into(), [7; 32], Board::NONE), RollName::new("dice", 3));
+        let bits: Vec<_> = b.roll(&name, 64).into_iter().map(|bit| b.pack([bit])).collect();
+        let mut circle = Circle::with_shares(keys.shares.clone()).unwrap();
+        let opened = circle.open(&[(Audience::All, b.seal(&[&bits]).remove(0))]).unwrap();
+        let expected = fhe_core::cmux::roll_in_clear(&[7; 32], &name, 64, &small);
+        assert_eq!(opened[0], Vec::from_iter(expected.into_iter().map(u32::from)));
+    }
+}
