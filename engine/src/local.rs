@@ -87,10 +87,10 @@ impl Options {
         Ok(Board { encoding, terrain: self.terrain.unwrap_or(cheapest.terrain), ..cheapest })
     }
 
-    fn setup(&self, game: &impl Game, records: bool) -> Setup {
+    fn setup(&self, game: &impl Game, base: Setup) -> Setup {
         let seeded = |seed| Draws::Seeded(ChaCha20Rng::seed_from_u64(seed).into());
         let draws = self.seed.map_or(Draws::Secret, seeded);
-        Setup { draws, viewers: SeatSet::first(game.seats()), records, ..Setup::default() }
+        Setup { draws, viewers: SeatSet::first(game.seats()), ..base }
     }
 }
 
@@ -116,7 +116,7 @@ pub struct Local<G: Game> {
 impl<G: Game> Local<G> {
     /// Makes keys, and plays turn 0.
     pub fn start(game: impl Into<G>, options: Options, progress: Progress) -> Result<Self, Error> {
-        Self::with_keys(game.into(), options, progress, false)
+        Self::with_keys(game.into(), options, progress, Setup::default())
     }
 
     /// The same, and keeps a [`record`](Self::record). The draws are opened for it along the way.
@@ -125,17 +125,32 @@ impl<G: Game> Local<G> {
         options: Options,
         progress: Progress,
     ) -> Result<Self, Error> {
-        Self::with_keys(game.into(), options, progress, true)
+        Self::with_keys(game.into(), options, progress, Setup { records: true, ..Setup::default() })
+    }
+
+    /// The same as [`start`](Self::start), and makes the checkpoints of a hosted match. They are
+    /// thrown away, so this serves only to measure what they cost.
+    pub fn checkpointed(
+        game: impl Into<G>,
+        options: Options,
+        progress: Progress,
+    ) -> Result<Self, Error> {
+        Self::with_keys(
+            game.into(),
+            options,
+            progress,
+            Setup { checkpoints: true, ..Setup::default() },
+        )
     }
 
     fn with_keys(
         game: G,
         options: Options,
         progress: Progress,
-        records: bool,
+        base: Setup,
     ) -> Result<Self, Error> {
-        let (board, setup) = (options.board(&game)?, options.setup(&game, records));
-        let seats = game.seats();
+        let (board, setup) = (options.board(&game)?, options.setup(&game, base));
+        let (seats, records) = (game.seats(), setup.records);
         #[cfg(feature = "stock")]
         let dealt = |secret| Circle::with_shares(keygen::Share::deal(secret, seats));
         let (circle, course) = match (options.backend, options.keys) {
@@ -172,7 +187,7 @@ impl<G: Game> Local<G> {
     /// Plays the back end's circuits on plain bits, with no keys, to count or to test them.
     pub fn rehearse(game: impl Into<G>, options: &Options) -> Result<Self, Error> {
         let game = game.into();
-        let (board, setup) = (options.board(&game)?, options.setup(&game, false));
+        let (board, setup) = (options.board(&game)?, options.setup(&game, Setup::default()));
         let course = match options.backend {
             BackendName::Cmux => course(Cmux::rehearsal(board), &game, setup),
             BackendName::Clear => course(Clear(board.size), &game, setup),

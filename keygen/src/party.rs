@@ -83,6 +83,7 @@ impl Party {
 
     /// Takes the ciphertexts of the opening that was planned, at any time before it is announced.
     pub fn supply(&mut self, parcels: &[(Audience, &Samples)]) -> Result<(), Error> {
+        let _span = tracing::trace_span!("openings").entered();
         let Observer { plan, agenda, members, .. } = &self.public;
         let is_planned = plan.iter().any(|round| matches!(round, Round::Announce { .. }));
         if !agenda.lists(parcels) || !is_planned && agenda.size() > 0 {
@@ -102,6 +103,7 @@ impl Party {
         next: Duty,
         step: impl FnOnce(&mut Self, usize) -> Result<T, Error>,
     ) -> Result<T, Error> {
+        let _span = tracing::trace_span!("openings").entered();
         let rank = self.public.activity().and(self.public.members.rank(self.secrets.seat));
         let result = match (std::mem::replace(&mut self.secrets.duty, Duty::Stopped), rank) {
             (Duty::Stopped, _) => {

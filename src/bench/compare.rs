@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use fhe_core::{BackendName, Board, Encoding};
 use frog_game::Scenario;
 
-use super::sheet::round;
+use super::stats::round;
 use super::turn::Turns;
 pub use super::turn::classic;
 pub use super::walk::Operation;

@@ -9,6 +9,7 @@ pub(crate) mod plots;
 mod primitives;
 mod rig;
 pub(crate) mod sheet;
+pub mod stats;
 mod turn;
 mod walk;
 

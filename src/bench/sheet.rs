@@ -1,6 +1,7 @@
 //! A table of measurements, as text, CSV, Markdown or HTML.
 
 use super::Figures;
+use super::stats::round;
 
 /// Rows of labels and figures, with notes above and below.
 pub struct Sheet {
@@ -11,12 +12,6 @@ pub struct Sheet {
     /// The unit B.
     pub unit_seconds: f64,
     pub below: Vec<String>,
-}
-
-/// Three significant digits, or the whole number.
-pub fn round(value: f64) -> String {
-    let decimals = if value.fract() == 0.0 { 0.0 } else { (2.0 - value.log10().floor()).max(0.0) };
-    format!("{value:.*}", decimals as usize)
 }
 
 fn escape(text: &str) -> String {

@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
+use tracing::trace_span;
 use web_time::{Duration, Instant};
 
 use super::plan::{Plan, Task};
@@ -114,6 +115,8 @@ fn work<G>(
             report(done);
         }
 
+        let span =
+            if kind == 1 { trace_span!("bootstraps") } else { trace_span!("cmuxes") }.entered();
         let jobs: Vec<_> = taken
             .iter()
             .map(|(_, gate, inputs)| Job { gate, inputs: inputs.iter().map(Node::value).collect() })
@@ -121,7 +124,7 @@ fn work<G>(
         for ((node, ..), value) in taken.iter().zip(evaluator.run(&jobs)) {
             node.set_value(value);
         }
-        drop(taken);
+        drop((taken, span));
 
         queues = shared.lock();
         queues.busy[kind] -= 1;

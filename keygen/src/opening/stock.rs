@@ -35,6 +35,7 @@ impl Stock {
         links: &[Option<Link>],
         out: &mut Outbox,
     ) {
+        let _span = tracing::trace_span!("tables").entered();
         self.slices.iter_mut().for_each(|slice| slice.help(out));
         if order > 0 {
             self.slices.push(Slice::start(order, rank, seed, links, out));
@@ -50,6 +51,7 @@ impl Stock {
         privates: &Inbox<'a>,
         extra: usize,
     ) -> Result<Vec<&'a [u8]>, Error> {
+        let _span = tracing::trace_span!("tables").entered();
         let for_slices = |peer| self.slices.iter().map(|slice| slice.owed_by(peer)).sum::<usize>();
         let mut parts =
             privates.all(|peer| if peer == rank { 0 } else { for_slices(peer) + extra })?;
