@@ -1,19 +1,19 @@
 //! The bots. Each knows the word list, the called letters and its own grid.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use anyhow::Result;
 use rand::SeedableRng;
 use rand::seq::{IteratorRandom, SliceRandom};
 use rand_chacha::ChaCha20Rng;
 
-use crate::game::Player;
-use crate::grid::{BLANK, CELLS, Grid, Letter, SIDE, lines, spans, spell};
-use crate::list::WordList;
+use super::grid::{BLANK, CELLS, Grid, Letter, SIDE, lines, spans, spell};
+use super::list::WordList;
+use super::rules::{Action, Ledger, View, WordGame};
 
 /// A bot that makes the move which most raises the points that it expects of its grid.
-pub struct Bot<'a> {
-    list: &'a WordList,
+pub struct Bot {
+    list: Arc<WordList>,
     /// How many words fit each pattern of letters and blanks, by its length.
     fits: [HashMap<u32, u32>; SIDE + 1],
     /// The chance that it gives itself of filling a blank with a letter that it wants.
@@ -22,18 +22,18 @@ pub struct Bot<'a> {
     rng: ChaCha20Rng,
 }
 
-impl<'a> Bot<'a> {
+impl Bot {
     /// A bot that completes a word when one letter will do, and otherwise plays at random.
-    pub fn easy(list: &'a WordList, seed: u64) -> Self {
+    pub fn easy(list: Arc<WordList>, seed: u64) -> Self {
         Self::new(list, 0.0, seed)
     }
 
     /// A bot that keeps long words possible in every row and column.
-    pub fn hard(list: &'a WordList, seed: u64) -> Self {
+    pub fn hard(list: Arc<WordList>, seed: u64) -> Self {
         Self::new(list, 0.6, seed)
     }
 
-    fn new(list: &'a WordList, hope: f64, seed: u64) -> Self {
+    fn new(list: Arc<WordList>, hope: f64, seed: u64) -> Self {
         let mut fits: [HashMap<u32, u32>; SIDE + 1] = Default::default();
         for word in list.words() {
             for shown in 0..1u32 << word.len() {
@@ -81,15 +81,16 @@ impl<'a> Bot<'a> {
     }
 }
 
-impl Player for Bot<'_> {
-    fn call(&mut self) -> Result<Letter> {
-        let usual = self.list.words().flatten().choose(&mut self.rng);
-        Ok(self.best(self.list.letters(), usual.copied().unwrap_or(BLANK)).0)
-    }
-
-    fn place(&mut self, letter: Letter) -> Result<u32> {
-        let (_, cell) = self.best([letter].into_iter(), letter);
-        self.grid[cell] = letter;
-        Ok(cell as u32 + 1)
+impl frog_engine::Bot<WordGame> for Bot {
+    fn choose(&mut self, _: u32, view: &View, ledger: Option<&Ledger>) -> Action {
+        self.grid = view.grid.map(|symbol| self.list.letter(symbol).unwrap_or(BLANK));
+        match ledger.and_then(|ledger| self.list.letter(ledger.to_place?)) {
+            Some(letter) => Action::Place(self.best([letter].into_iter(), letter).1),
+            None => {
+                let usual = self.list.words().flatten().choose(&mut self.rng).copied();
+                let (letter, _) = self.best(self.list.letters(), usual.unwrap_or(BLANK));
+                Action::Call(self.list.symbol(letter))
+            }
+        }
     }
 }

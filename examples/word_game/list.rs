@@ -9,19 +9,59 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
 
-use crate::grid::{LETTER_BITS, Letter, POINTS};
+use super::grid::{LETTER_BITS, Letter, POINTS};
 
 const MAX_FILE_BYTES: u64 = 32 << 20;
 /// One code is kept for the blank.
 const MAX_LETTERS: usize = (1 << LETTER_BITS) - 1;
 
 /// The words that score, and the letters that may be called. Both are public.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(into = "Written", try_from = "Written")]
 pub struct WordList {
     alphabet: Vec<char>,
     words: BTreeSet<Vec<Letter>>,
     /// How many entries are no words of this game.
     skipped: usize,
+}
+
+/// A list as a host sends it and a record keeps it.
+#[derive(Serialize, Deserialize)]
+struct Written {
+    alphabet: String,
+    /// Apart by single spaces.
+    words: String,
+}
+
+impl From<WordList> for Written {
+    fn from(list: WordList) -> Self {
+        let spelled = |word: &[Letter]| word.iter().map(|&letter| list.symbol(letter)).collect();
+        let words = list.words().map(spelled).collect::<Vec<String>>().join(" ");
+        Self { alphabet: list.alphabet.iter().collect(), words }
+    }
+}
+
+impl TryFrom<Written> for WordList {
+    type Error = anyhow::Error;
+
+    fn try_from(Written { alphabet, words }: Written) -> Result<Self> {
+        ensure!(words.len() as u64 <= MAX_FILE_BYTES, "the word list is too long");
+        let alphabet: Vec<_> = alphabet.chars().take(MAX_LETTERS + 1).collect();
+        ensure!(
+            alphabet.len() <= MAX_LETTERS
+                && alphabet.is_sorted_by(|a, b| a < b)
+                && alphabet.iter().all(|symbol| symbol.is_alphabetic()),
+            "an alphabet is at most {MAX_LETTERS} letters in order"
+        );
+        let mut list = Self { alphabet, words: BTreeSet::new(), skipped: 0 };
+        for word in words.split(' ') {
+            let word = list.word(word).filter(|word| has_points(word.len()));
+            list.words.insert(word.context("a word is three to five letters of the alphabet")?);
+        }
+        Ok(list)
+    }
 }
 
 impl WordList {
@@ -50,21 +90,23 @@ impl WordList {
             rows.clone().position(is_single) == Some(1) && rows.clone().skip(1).all(is_single);
         let entries = rows.skip(titled.into()).flat_map(entries);
         let candidates = entries.clone().filter(|entry| {
-            let length = entry.chars().count();
-            POINTS.iter().any(|&(scoring, _)| scoring == length)
-                && entry.chars().all(char::is_alphabetic)
+            has_points(entry.chars().count()) && entry.chars().all(char::is_alphabetic)
         });
 
         let alphabet = alphabet(candidates.clone().flat_map(str::chars));
         let mut list = Self { alphabet, words: BTreeSet::new(), skipped: entries.count() };
         for candidate in candidates {
-            if let Some(word) = candidate.chars().map(|symbol| list.letter(symbol)).collect() {
+            if let Some(word) = list.word(candidate) {
                 list.words.insert(word);
                 list.skipped -= 1;
             }
         }
         ensure!(!list.words.is_empty(), "it has no word of three, four or five letters");
         Ok(list)
+    }
+
+    fn word(&self, text: &str) -> Option<Vec<Letter>> {
+        text.chars().map(|symbol| self.letter(symbol)).collect()
     }
 
     pub fn words(&self) -> impl Iterator<Item = &[Letter]> {
@@ -93,6 +135,10 @@ impl fmt::Display for WordList {
         }
         Ok(())
     }
+}
+
+fn has_points(length: usize) -> bool {
+    POINTS.iter().any(|&(scoring, _)| scoring == length)
 }
 
 fn entries(row: &str) -> impl Iterator<Item = &str> + Clone {

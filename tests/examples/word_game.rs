@@ -1,20 +1,30 @@
-//! The rules against plain string searches, and the lists, the bots and the prompts.
+//! The word game against plain string searches, and its lists, bots and prompts.
+
+#[path = "../../examples/word_game/bot.rs"]
+mod bot;
+#[path = "../../examples/word_game/grid.rs"]
+mod grid;
+#[path = "../../examples/word_game/list.rs"]
+mod list;
+#[path = "../../examples/word_game/rules.rs"]
+pub mod rules;
+#[path = "../../examples/word_game/score.rs"]
+mod score;
+#[path = "../../examples/word_game/text.rs"]
+mod text;
 
 use std::sync::Arc;
 
 use anyhow::Result;
-use fhe_core::{Board, Clear, Cmux, Engine};
-use keygen::Circle;
 use rand::seq::{IteratorRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use serde_json::json;
 
-use crate::bot::Bot;
-use crate::game::{self, Player};
-use crate::grid::{CELLS, Letter};
-use crate::list::WordList;
-use crate::person::Person;
-use crate::rules::{CELL_BITS, Lexicon};
+use self::grid::{CELLS, Letter};
+use self::list::WordList;
+use self::rules::{Action, WordGame};
+use crate::Twins;
 
 type Placements = Vec<(Letter, u32)>;
 
@@ -38,12 +48,17 @@ fn plain_score(list: &WordList, placements: &[(Letter, u32)]) -> u32 {
     (0..5).map(|index| across(index) + down(index)).sum()
 }
 
-fn keyless_score<B: Engine>(b: &B, list: &WordList, placements: &[(Letter, u32)]) -> u32 {
-    let secret = |&(letter, cell): &(Letter, u32)| (letter, b.veil_word(cell, CELL_BITS as u32));
-    let placements: Vec<_> = placements.iter().map(secret).collect();
-    b.seal(&[&[game::score(b, &Lexicon::new(list), &placements, || ())]])[0]
-        .words_without_key()
-        .unwrap()[0]
+/// The first score of a match in which the second seat is always late. So is the first for cell 0.
+fn score(game: &WordGame, seed: u64, placements: &[(Letter, u32)]) -> u32 {
+    let mut twins = Twins::new(game, seed);
+    for &(letter, cell) in placements {
+        twins.play(&[Some(Action::Call(game.0.symbol(letter)))]);
+        twins.play(&[(cell as usize).checked_sub(1).map(Action::Place), None]);
+    }
+    assert_eq!(twins.clear.is_over(), placements.len() == CELLS);
+    let scores = twins.scores();
+    assert_eq!(scores[1], 0);
+    scores[0]
 }
 
 /// A grid with words written over each other, filled in any order, with a few wild cells.
@@ -58,18 +73,18 @@ fn random_placements(list: &WordList, rng: &mut ChaCha8Rng) -> Placements {
     let mut placements: Placements = grid.into_iter().zip(1..).collect();
     placements.shuffle(rng);
     for _ in 0..rng.random_range(0..4) {
-        placements[rng.random_range(0..CELLS)].1 = rng.random_range(0..1 << CELL_BITS);
+        placements[rng.random_range(0..CELLS)].1 = rng.random_range(0..32);
     }
     placements
 }
 
 #[test]
 fn the_best_word_of_each_line_counts_and_a_misplaced_letter_is_lost() {
-    let list = WordList::parse("stone tone one ton sea seat zzzzz").unwrap();
+    let list = Arc::new(WordList::parse("stone tone one ton sea seat zzzzz").unwrap());
     let score = |letters: &str, cells: &[u32]| {
         let letters = letters.chars().map(|symbol| list.letter(symbol).unwrap());
         let placements: Placements = letters.zip(cells.iter().copied()).collect();
-        keyless_score(&Clear(Board::NONE.size), &list, &placements)
+        score(&WordGame(list.clone()), 2, &placements)
     };
     assert_eq!(score("stone", &[1, 2, 3, 4, 5]), 10);
     assert_eq!(score("stoneeat", &[1, 2, 3, 4, 5, 6, 11, 16]), 10 + 4);
@@ -88,72 +103,64 @@ fn the_circuits_score_random_grids_as_a_plain_search_does() {
     let mut word = |length| (0..length).map(|_| symbols[rng.random_range(0..31)]).collect();
     let made_up: Vec<String> = (0..3000).map(|count| word(3 + count % 3)).collect();
     for list in [WordList::built_in(), WordList::parse(&made_up.join(" ")).unwrap()] {
-        for round in 0..100 {
-            let placements = random_placements(&list, rng);
-            let expected = plain_score(&list, &placements);
-            assert_eq!(keyless_score(&Clear(Board::NONE.size), &list, &placements), expected);
-            if round < 4 {
-                let b = Cmux::rehearsal(Board::NONE);
-                assert_eq!(keyless_score(&b, &list, &placements), expected);
-            }
+        let game = WordGame(list.into());
+        for seed in 0..40 {
+            let placements = random_placements(&game.0, rng);
+            assert_eq!(score(&game, seed, &placements), plain_score(&game.0, &placements));
         }
     }
 }
 
-/// A player whose turns are settled beforehand.
-struct Script(std::vec::IntoIter<(Letter, u32)>);
-
-impl Player for Script {
-    fn call(&mut self) -> Result<Letter> {
-        Ok(self.0.as_slice()[0].0)
-    }
-
-    fn place(&mut self, _: Letter) -> Result<u32> {
-        Ok(self.0.next().unwrap().1)
-    }
+fn built_in() -> WordGame {
+    WordGame(WordList::built_in().into())
 }
 
 #[test]
-fn encrypted_scores_equal_clear_ones() -> Result<()> {
-    let (list, rng) = (WordList::built_in(), &mut ChaCha8Rng::seed_from_u64(2));
-    let (mut circle, b) = Circle::with_new_key(2, Board::NONE, &(Arc::new(|_, _| {}) as _))?;
-    for _ in 0..2 {
-        // The letters are shared, so the second grid is the first transposed, with cells lost.
-        let first = random_placements(&list, rng);
-        let second = first.iter().zip(0..).map(|(&(letter, cell), turn)| match cell {
-            1..=25 if turn % 8 != 7 => (letter, (cell - 1) % 5 * 5 + (cell - 1) / 5 + 1),
-            _ => (letter, rng.random_range(0..1 << CELL_BITS)),
-        });
-        let both = [first.clone(), second.collect()];
-        let expected = both.each_ref().map(|placements| plain_score(&list, placements));
-        assert!(expected[0] > 0 && expected[0] != expected[1], "a poor test: {expected:?}");
-        let mut players = both.map(|turns| Box::new(Script(turns.into_iter())) as _);
-        let turns = game::play(&b, &mut circle, &mut players, |_, _| Ok(()))?;
-        assert_eq!(game::open_scores(&b, &mut circle, &list, &turns, || ())?, expected);
+fn a_call_that_is_late_or_names_no_letter_is_the_first_of_the_alphabet() {
+    let mut game = Twins::new(&built_in(), 2);
+    for call in [None, Some(Action::Call('ж'))] {
+        game.play(&[call]);
+        game.play(&[None, None]);
     }
-    Ok(())
+    assert_eq!(game.ledger().called, ['a', 'a']);
 }
 
 #[test]
-fn the_hard_bot_beats_the_easy_one_from_both_seats() -> Result<()> {
-    let list = WordList::built_in();
-    let mut wins = [0; 2];
-    for seed in 0..60 {
-        let mut bots = [Bot::hard(&list, seed), Bot::easy(&list, !seed)];
-        let mut placements = [Placements::new(), Placements::new()];
-        for turn in 0..CELLS {
-            let letter = bots[(turn + seed as usize) % 2].call()?;
-            for (bot, placements) in bots.iter_mut().zip(&mut placements) {
-                let cell = bot.place(letter)?;
-                assert!((1..=25).contains(&cell) && placements.iter().all(|p| p.1 != cell));
-                placements.push((letter, cell));
-            }
-        }
-        let [hard, easy] = placements.map(|placements| plain_score(&list, &placements));
-        wins[seed as usize % 2] += u32::from(hard > easy);
+fn the_hard_bot_beats_the_easy_one_from_both_seats_and_random_fills_its_grid() {
+    let play = |bots: [&str; 2], seed| {
+        let mut game = Twins::new(&built_in(), seed);
+        game.play_bots(&bots, seed);
+        assert!(game.report().views.iter().all(|view| !view.grid.contains(&'.')));
+        game.scores()
+    };
+    for (hard, bots) in [["hard", "easy"], ["easy", "hard"]].into_iter().enumerate() {
+        let matches = (2..32).map(|seed| play(bots, seed));
+        let wins = matches.filter(|scores| scores[hard] > scores[1 - hard]).count();
+        assert!(wins >= 24, "{wins} of 30");
     }
-    assert!(wins.iter().all(|&wins| wins >= 24), "{wins:?} of 30 each");
-    Ok(())
+    play(["random"; 2], 2);
+}
+
+#[test]
+fn a_list_travels_whole_and_a_false_one_is_refused() {
+    let list = WordList::parse("ЖАБА Öga stone").unwrap();
+    let sent = serde_json::to_value(WordGame(list.clone().into())).unwrap();
+    let WordGame(received) = serde_json::from_value(sent).unwrap();
+    assert_eq!((spelled(&received), received.letters()), (spelled(&list), list.letters()));
+    assert!(list.words().eq(received.words()));
+
+    let too_many = String::from_iter(('a'..='z').chain('а'..='е'));
+    for (alphabet, words) in [
+        ("act", ""),
+        ("act", "at"),
+        ("act", "dog"),
+        ("cat", "cat"),
+        ("\x1bact", "cat"),
+        (&too_many, "cat"),
+    ] {
+        let sent = json!({ "alphabet": alphabet, "words": words });
+        assert!(serde_json::from_value::<WordGame>(sent).is_err(), "{alphabet:?} {words:?}");
+    }
 }
 
 #[test]
@@ -186,14 +193,23 @@ fn a_list_that_cannot_be_used_is_refused_with_the_cause() -> Result<()> {
 }
 
 #[test]
-fn a_person_is_asked_again_after_a_slip() -> Result<()> {
-    let (list, mut screen) = (WordList::built_in(), Vec::new());
-    let mut person = Person::new(&list, &b"\nab\n7\nE\r\nf1\nB 3\nb3\n5e\n"[..], &mut screen);
-    assert_eq!((person.call()?, person.place(5)?, person.place(1)?), (5, 12, 25));
-    assert!(person.call().unwrap_err().to_string().contains("input ended"));
-    let screen = String::from_utf8(screen)?;
-    assert!(screen.contains("That cell is taken.") && screen.contains(" 3  . e . . ."));
-    Ok(())
+fn a_person_is_told_what_is_wrong() {
+    let mut game = Twins::new(&built_in(), 2);
+    for (line, retort) in
+        [("", "one letter"), ("7", "one letter"), ("ж", "no letter"), ("a1", "call")]
+    {
+        assert!(game.retort(0, line).contains(retort), "{line}");
+    }
+    game.play(&["E\r".parse().ok()]);
+    assert!(
+        game.retort(0, "f1").contains("a1 to e5") && game.retort(0, "x").contains("cell for e")
+    );
+    game.play(&["B 3".parse().ok(), "5e".parse().ok()]);
+    game.play(&["a".parse().ok()]);
+    assert!(
+        game.retort(0, "b3").contains("That cell is taken.") && game.retort(1, "b3").is_empty()
+    );
+    assert!(game.screen(0).contains(" 3  . e . . ."));
 }
 
 #[test]
