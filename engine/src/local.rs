@@ -2,8 +2,10 @@
 
 use std::rc::Rc;
 
-use fhe_core::{BackendName, Board, Clear, Cmux, Cost, Encoding, Engine, Progress, TerrainCheck};
-use keygen::{Circle, KeySet, SeatSet};
+use fhe_core::{
+    BackendName, Board, Clear, Cmux, Cost, Encoding, Engine, Progress, Sealed, TerrainCheck,
+};
+use keygen::{Audience, Circle, KeySet, SeatSet};
 use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
 
@@ -111,6 +113,7 @@ pub struct Local<G: Game> {
     scores: Option<Vec<u32>>,
     records: bool,
     record: Option<Record>,
+    openings: Vec<Vec<(Audience, Sealed)>>,
 }
 
 impl<G: Game> Local<G> {
@@ -209,8 +212,18 @@ impl<G: Game> Local<G> {
         records: bool,
     ) -> Result<Self, Error> {
         let (report, round, scores, record) = (None, None, None, None);
-        let mut local =
-            Self { game, backend, circle, course, report, round, scores, records, record };
+        let mut local = Self {
+            game,
+            backend,
+            circle,
+            course,
+            report,
+            round,
+            scores,
+            records,
+            record,
+            openings: Vec::new(),
+        };
         local.run(Reply::None)?;
         Ok(local)
     }
@@ -219,12 +232,18 @@ impl<G: Game> Local<G> {
     fn run(&mut self, mut reply: Reply) -> Result<(), Error> {
         loop {
             reply = match self.course.advance(reply)? {
-                Step::Request(Request::Open(parcels)) => match &mut self.circle {
-                    Some(circle) => {
-                        Reply::Opened(circle.open(&parcels)?.into_iter().map(Some).collect())
+                Step::Request(Request::Open(parcels)) => {
+                    let reply = match &mut self.circle {
+                        Some(circle) => {
+                            Reply::Opened(circle.open(&parcels)?.into_iter().map(Some).collect())
+                        }
+                        None => Reply::without_key(&parcels),
+                    };
+                    if !parcels.iter().all(|(_, sealed)| sealed.is_public()) {
+                        self.openings.push(parcels);
                     }
-                    None => Reply::without_key(&parcels),
-                },
+                    reply
+                }
                 Step::Request(Request::Inputs(round)) if round.shuffle.is_some() => {
                     self.reply(|seat| round.hide_permutation(seat, &mut rand::rng()))
                 }
@@ -299,6 +318,7 @@ impl<G: Game> Local<G> {
             bytes[seat] = action.as_ref().map(|action| self.hide(seat, action)).transpose()?;
         }
         self.round = None;
+        self.openings.clear();
         self.run(self.reply(|seat| bytes[seat].take()))?;
         Ok(self.report())
     }
@@ -322,6 +342,12 @@ impl<G: Game> Local<G> {
     /// The whole match, if it was [`recorded`](Self::recorded), once its scores are open.
     pub fn record(&self) -> Option<&Record> {
         self.record.as_ref()
+    }
+
+    /// The parcels of each opening of the last turn, for tests of what a game gives away. In a
+    /// rehearsal, [`Sealed::words_without_key`] reads them. Openings of constants are left out.
+    pub fn openings(&self) -> &[Vec<(Audience, Sealed)>] {
+        &self.openings
     }
 
     /// All that the match has computed so far.

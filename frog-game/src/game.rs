@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::bots::{self, BotName};
 use crate::ledger::Bookkeeper;
-use crate::rules::{Deed, Draw, Glimpse, Intent, Rules, StateOf};
+use crate::rules::{Aim, Deed, Draw, Glimpse, Intent, Rules, StateOf};
 use crate::scenario::{Keyword, Secrecy};
 use crate::{Ledger, Move, Report, Scenario, Seen, Stats, View};
 
@@ -73,29 +73,59 @@ impl FrogGame {
         frogs.chain(things).collect()
     }
 
-    fn is_public(&self) -> bool {
-        self.scenario().ledger == Secrecy::Public
+    /// Shows each frog its view, and asks for the next moves. Both ride on the next opening.
+    /// `alive` says which frogs have lived through the turn.
+    fn show<B: Backend>(&self, referee: &Referee<B>, board: &StateOf<B>, alive: &[B::Bit]) {
+        let (b, secrecy) = (referee.backend(), self.scenario().ledger);
+        for (frog, alive) in alive.iter().enumerate() {
+            let glimpse = b.scope("look", || self.0.look(b, board, frog, alive, secrecy));
+            referee.show([frog], glimpse.into_words(b));
+            referee.ask(frog, Ask::Secret(MOVE_BITS));
+        }
     }
 
-    /// Shows each frog its view, asks for the next moves, and opens whether the match has ended.
-    async fn look<B: Backend>(
+    /// The rest of a turn under a public ledger. The stat rules wait for the opened deeds and
+    /// bites, and so run on constants. The views do not wait for them.
+    async fn play_in_public<B: Backend>(
+        &self,
+        referee: &Referee<B>,
+        FrogState { board, wanderings, .. }: &mut FrogState<B>,
+        aims: &[Aim<B>],
+        deeds: Vec<Deed<B::Word>>,
+    ) -> Result<Bookkeeper, Impossible> {
+        let (b, rules, mut books) = (referee.backend(), &self.0, Bookkeeper::default());
+        if rules.deeds_can_wait() {
+            let health = Bookkeeper::health(referee, board).await;
+            let alive = b.scope("resolve", || rules.hop_ahead(b, board, aims, &health));
+            self.show(referee, board, &alive);
+            rules.settle(b, board, &books.open_deeds(referee, rules, deeds).await?);
+            return Ok(books);
+        }
+        let deeds = books.open_deeds(referee, rules, deeds).await?;
+        b.scope("resolve", || rules.resolve(b, board, aims, &deeds));
+        let health = Bookkeeper::health(referee, board).await;
+        let bites =
+            b.scope("monsters", || rules.step_monsters(b, board, referee.turn(), wanderings));
+        self.show(referee, board, &b.scope("bites", || rules.survivors(b, &bites, &health)));
+        rules.suffer(b, board, &books.open_bites(referee, bites).await);
+        Ok(books)
+    }
+
+    /// Opens whether the match has ended, and draws for the next turn if it has not.
+    async fn close<B: Backend>(
         &self,
         referee: &Referee<B>,
         state: &mut FrogState<B>,
         books: Bookkeeper,
     ) {
         let (b, rules, turn) = (referee.backend(), &self.0, referee.turn());
-        for frog in 0..self.seats() {
-            referee
-                .show([frog], b.scope("look", || rules.look(b, &state.board, frog)).into_words(b));
-            referee.ask(frog, Ask::Secret(MOVE_BITS));
-        }
+        let is_public = self.scenario().ledger == Secrecy::Public;
         let ended = b.or(&b.bit(turn >= self.scenario().turns), &rules.has_ended(b, &state.board));
         // Under a public ledger these are constants, which cost nothing to open.
-        let entries = self.is_public().then(|| Bookkeeper::entries::<B>(&state.board));
+        let entries = is_public.then(|| Bookkeeper::entries::<B>(&state.board));
         let opened =
             referee.open([b.pack([ended])].into_iter().chain(entries.into_iter().flatten())).await;
-        state.ledger = self.is_public().then(|| books.close(self.scenario(), &opened[1..]));
+        state.ledger = is_public.then(|| books.close(self.scenario(), &opened[1..]));
         match opened[0] {
             0 => state.wanderings = referee.random("wander", rules.dice_for(turn + 1)),
             _ => referee.end(),
@@ -128,7 +158,8 @@ impl Game for FrogGame {
         });
         let mut state =
             FrogState { board: self.0.start(b, &placement), wanderings: Vec::new(), ledger: None };
-        self.look(referee, &mut state, Bookkeeper::default()).await;
+        self.show(referee, &state.board, &state.board.living());
+        self.close(referee, &mut state, Bookkeeper::default()).await;
         Ok(state)
     }
 
@@ -139,38 +170,25 @@ impl Game for FrogGame {
         inputs: &Inputs<B>,
     ) -> Result<(), Impossible> {
         let (b, rules, board) = (referee.backend(), &self.0, &mut state.board);
-        let mut books = Bookkeeper::default();
         let intent = |frog| match inputs.secret(frog) {
             Some(bits) => Intent::from_code([0, 1, 2].map(|place| bits[place].clone())),
             None => Intent::from_code(Move::Stay.code().map(|bit| b.bit(bit))),
         };
         let intents: Vec<_> = (0..self.seats()).map(intent).collect();
-        let (aims, mut deeds) = b.scope("aim", || rules.aim(b, board, &intents));
-        if self.is_public() {
-            let words = deeds.into_iter().flat_map(|deed| [deed.met, deed.passage]);
-            let opened = referee.open(words).await;
-            let opened: Vec<_> =
-                opened.chunks(2).map(|pair| Deed { met: pair[0], passage: pair[1] }).collect();
-            books.note_deeds(rules, &opened)?;
-            deeds = opened
-                .iter()
-                .map(|deed| Deed { met: b.word(deed.met), passage: b.word(deed.passage) })
-                .collect();
-        }
-        b.scope("resolve", || rules.resolve(b, board, &aims, &deeds));
-        let mut bites = b
-            .scope("monsters", || rules.step_monsters(b, board, referee.turn(), &state.wanderings));
-        if self.is_public() && !bites.is_empty() {
-            let opened = referee.open_bits(bites.iter().map(|bite| bite.happened.clone())).await;
-            for (bite, happened) in bites.iter_mut().zip(opened) {
-                bite.happened = b.bit(happened);
-                if happened {
-                    books.note_bite(bite.frog, bite.monster);
-                }
+        let (aims, deeds) = b.scope("aim", || rules.aim(b, board, &intents));
+        let books = match self.scenario().ledger {
+            Secrecy::Public => self.play_in_public(referee, state, &aims, deeds).await?,
+            Secrecy::Sealed => {
+                b.scope("resolve", || rules.resolve(b, board, &aims, &deeds));
+                let bites = b.scope("monsters", || {
+                    rules.step_monsters(b, board, referee.turn(), &state.wanderings)
+                });
+                b.scope("bites", || rules.suffer(b, board, &bites));
+                self.show(referee, board, &board.living());
+                Bookkeeper::default()
             }
-        }
-        b.scope("bites", || rules.suffer(b, board, &bites));
-        self.look(referee, state, books).await;
+        };
+        self.close(referee, state, books).await;
         Ok(())
     }
 
@@ -182,8 +200,14 @@ impl Game for FrogGame {
         state.ledger.clone()
     }
 
-    fn view(&self, seat: usize, words: &[u32], _: Option<&Ledger>) -> Result<View, Impossible> {
-        Glimpse::from_words(words).and_then(|glimpse| self.0.view(seat, &glimpse)).ok_or(Impossible)
+    fn view(
+        &self,
+        seat: usize,
+        words: &[u32],
+        ledger: Option<&Ledger>,
+    ) -> Result<View, Impossible> {
+        let glimpse = Glimpse::from_words(words).ok_or(Impossible)?;
+        self.0.view(seat, &glimpse, ledger).ok_or(Impossible)
     }
 
     fn encode(&self, choice: &Move) -> Input {

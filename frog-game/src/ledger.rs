@@ -1,9 +1,9 @@
-//! Turns opened deeds into the public [`Ledger`].
+//! Opens deeds and bites, and turns them into the public [`Ledger`].
 
 use fhe_core::Backend;
-use frog_engine::Impossible;
+use frog_engine::{Impossible, Referee};
 
-use crate::rules::{Deed, Rules, StateOf};
+use crate::rules::{Bite, Deed, Rules, StateOf};
 use crate::{Event, EventKind, Ledger, Scenario, Stats};
 
 /// Collects the events of the turn that is being played.
@@ -22,7 +22,49 @@ impl Bookkeeper {
         state.things.iter().map(|thing| &thing.hp).chain(stats).cloned().collect()
     }
 
-    pub fn note_deeds(&mut self, rules: &Rules, deeds: &[Deed<u32>]) -> Result<(), Impossible> {
+    /// Each frog's `hp`. They are constants, so this takes no round trip.
+    pub async fn health<B: Backend>(referee: &Referee<B>, state: &StateOf<B>) -> Vec<u32> {
+        referee.open(state.frogs.iter().map(|frog| frog.stats.hp.clone())).await
+    }
+
+    /// Opens and notes the deeds, and returns them as constants.
+    pub async fn open_deeds<B: Backend>(
+        &mut self,
+        referee: &Referee<B>,
+        rules: &Rules,
+        deeds: Vec<Deed<B::Word>>,
+    ) -> Result<Vec<Deed<B::Word>>, Impossible> {
+        let words = referee.open(deeds.into_iter().flat_map(|deed| [deed.met, deed.passage])).await;
+        let deeds: Vec<_> =
+            words.chunks(2).map(|pair| Deed { met: pair[0], passage: pair[1] }).collect();
+        self.note_deeds(rules, &deeds)?;
+        let b = referee.backend();
+        let constant =
+            |deed: &Deed<u32>| Deed { met: b.word(deed.met), passage: b.word(deed.passage) };
+        Ok(deeds.iter().map(constant).collect())
+    }
+
+    /// Opens and notes the bites, and returns them as constants.
+    pub async fn open_bites<B: Backend>(
+        &mut self,
+        referee: &Referee<B>,
+        mut bites: Vec<Bite<B::Bit>>,
+    ) -> Vec<Bite<B::Bit>> {
+        let opened = referee.open_bits(bites.iter().map(|bite| bite.happened.clone())).await;
+        for (bite, happened) in bites.iter_mut().zip(opened) {
+            bite.happened = referee.backend().bit(happened);
+            let (frog, id) = (bite.frog, Some(bite.monster));
+            self.events.extend(happened.then_some(Event {
+                frog,
+                kind: EventKind::Bite,
+                id,
+                toll: None,
+            }));
+        }
+        bites
+    }
+
+    fn note_deeds(&mut self, rules: &Rules, deeds: &[Deed<u32>]) -> Result<(), Impossible> {
         let scenario = &rules.scenario;
         for (frog, deed) in deeds.iter().enumerate() {
             if let Some(thing) = (deed.met as usize).checked_sub(1) {
@@ -44,10 +86,6 @@ impl Bookkeeper {
             }
         }
         Ok(())
-    }
-
-    pub fn note_bite(&mut self, frog: usize, monster: usize) {
-        self.events.push(Event { frog, kind: EventKind::Bite, id: Some(monster), toll: None });
     }
 
     /// The turn's ledger, from its opened [`entries`](Self::entries).

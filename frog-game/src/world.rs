@@ -7,6 +7,7 @@ use fhe_core::{Backend, Cell, Clear, Direction};
 use rand::{Rng, RngExt};
 
 use crate::rules::{Draw, Intent, Placement, Rules, StateOf};
+use crate::scenario::Secrecy;
 use crate::{Move, Scenario, Stats, View};
 
 /// The real rules on the clear back end. Clones share the compiled scenario.
@@ -146,8 +147,9 @@ impl World {
 
     /// What a frog sees.
     pub fn view(&self, frog: usize) -> View {
-        let glimpse = self.rules.look(&self.backend(), &self.state, frog);
-        self.rules.view(frog, &glimpse).expect("a clear glimpse is true")
+        let alive = &self.state.frogs[frog].alive;
+        let glimpse = self.rules.look(&self.backend(), &self.state, frog, alive, Secrecy::Sealed);
+        self.rules.view(frog, &glimpse, None).expect("a clear glimpse is true")
     }
 }
 

@@ -38,9 +38,10 @@ impl Move {
 
 /// What lies ahead of a frog and stays secret under every ledger.
 pub(crate) struct Aim<B: Backend> {
-    heading: Heading<B>,
-    aiming: B::Bit,
-    walkable: B::Bit,
+    pub(super) heading: Heading<B>,
+    pub(super) aiming: B::Bit,
+    pub(super) target: B::Place,
+    pub(super) walkable: B::Bit,
     portal_end: B::Word,
 }
 
@@ -72,7 +73,7 @@ impl Rules {
                 passage: b.pick(&portal_end, &state.portals.passages),
             };
             let walkable = b.bit_of(&b.read(&self.walkable, &target), 0);
-            (Aim { heading: intent.heading.clone(), aiming, walkable, portal_end }, deed)
+            (Aim { heading: intent.heading.clone(), aiming, target, walkable, portal_end }, deed)
         });
         each.unzip()
     }
@@ -85,9 +86,14 @@ impl Rules {
         aims: &[Aim<B>],
         deeds: &[Deed<B::Word>],
     ) {
+        self.settle(b, state, deeds);
+        self.hop(b, state, aims, deeds);
+    }
+
+    /// Carries out what the deeds do to stats, monsters and items.
+    pub fn settle<B: Backend>(&self, b: &B, state: &mut StateOf<B>, deeds: &[Deed<B::Word>]) {
         let wins = self.wear_down(b, state, deeds);
         self.settle_stats(b, state, deeds, &wins);
-        self.hop(b, state, aims, deeds);
     }
 
     /// Takes its attackers' `atk` from each monster, and all that an item has from the item.
@@ -191,10 +197,13 @@ impl Rules {
             let exit = state.portals.exits.each_ref().map(|exits| b.pick(&aim.portal_end, exits));
             frog.at =
                 b.jump(&b.step(&frog.at, &aim.heading, &hops), &exit, &b.is_nonzero(&deed.passage));
-            if self.facing_matters {
-                frog.facing =
-                    [0, 1].map(|bit| b.choose(&aim.aiming, &aim.heading[bit], &frog.facing[bit]));
-            }
+            self.turn_to_aim(b, &mut frog.facing, aim);
+        }
+    }
+
+    pub(super) fn turn_to_aim<B: Backend>(&self, b: &B, facing: &mut Heading<B>, aim: &Aim<B>) {
+        if self.facing_matters {
+            *facing = [0, 1].map(|bit| b.choose(&aim.aiming, &aim.heading[bit], &facing[bit]));
         }
     }
 }

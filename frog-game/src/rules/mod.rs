@@ -2,8 +2,10 @@
 //!
 //! A turn is `aim`, `resolve`, `step_monsters`, `suffer` and `look`. The second and the fourth
 //! take the deeds that the step before them found. A public ledger opens those deeds on the
-//! way, and then the same stat rules run on constants, which costs nothing.
+//! way, and then the same stat rules run on constants, which costs nothing. [`ahead`] lets the
+//! views be opened together with them.
 
+mod ahead;
 mod draw;
 mod frogs;
 mod ghost;
@@ -16,8 +18,9 @@ use std::sync::Arc;
 use fhe_core::{Backend, Cell, Direction, Field};
 
 pub(crate) use draw::Draw;
-pub(crate) use frogs::{Deed, Intent};
+pub(crate) use frogs::{Aim, Deed, Intent};
 pub(crate) use look::Glimpse;
+pub(crate) use monsters::Bite;
 pub(crate) use state::{Placement, StateOf};
 
 use crate::scenario::{Gait, Hunt, Sight, Terrain};

@@ -118,12 +118,15 @@ impl Rules {
             return;
         }
         for (number, frog) in state.frogs.iter_mut().enumerate() {
-            let wound = |bite: &Bite<B::Bit>| {
-                b.when(&bite.happened, &b.word(self.scenario.monsters[bite.monster].atk.into()))
-            };
-            let wounds = bites.iter().filter(|bite| bite.frog == number).map(wound);
-            frog.stats.hp = b.subtract(&frog.stats.hp, &b.sum(wounds));
+            frog.stats.hp = b.subtract(&frog.stats.hp, &self.wounds(b, bites, number));
             frog.alive = b.is_nonzero(&frog.stats.hp);
         }
+    }
+
+    /// What the bites take from one frog.
+    pub(super) fn wounds<B: Backend>(&self, b: &B, bites: &[Bite<B::Bit>], frog: usize) -> B::Word {
+        b.sum(bites.iter().filter(|bite| bite.frog == frog).map(|bite| {
+            b.when(&bite.happened, &b.word(self.scenario.monsters[bite.monster].atk.into()))
+        }))
     }
 }

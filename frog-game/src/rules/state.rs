@@ -18,6 +18,13 @@ pub(crate) struct State<Bit, Word, Place> {
     pub portals: Portals<Word>,
 }
 
+impl<Bit: Clone, Word, Place> State<Bit, Word, Place> {
+    /// Whether each frog is alive.
+    pub fn living(&self) -> Vec<Bit> {
+        self.frogs.iter().map(|frog| frog.alive.clone()).collect()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Frog<Bit, Word, Place> {
     pub at: Place,
