@@ -14,7 +14,7 @@ fn comparable(mut report: Report) -> Report {
         .iter_mut()
         .for_each(|view| view.sees.sort_by_key(|seen: &Seen| format!("{seen:?}")));
     report.ledger.iter_mut().for_each(|ledger| (ledger.events, ledger.frogs) = Default::default());
-    Report { bootstraps: 0, ciphertext: Vec::new(), ..report }
+    Report { bootstraps: 0, ciphertext: Vec::new(), asked: Vec::new(), ..report }
 }
 
 fn check(name: &str, label: &str, start: impl FnOnce(Arc<Scenario>) -> Local) {
