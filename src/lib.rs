@@ -1,7 +1,7 @@
-//! The `frog` program: its command line, network, screens and benchmarks.
+//! The `frog` program: its command line, screens and benchmarks.
 //!
-//! Games build on the `fhe-core`, `keygen` and `frog-game` crates. This library exists so that the
-//! program's benchmarks and tests can share its code.
+//! Games build on the `fhe-core`, `frog-engine` and `frog-net` crates. This library exists so that
+//! the program's benchmarks and tests can share its code.
 //!
 //! ```
 //! use frog::bench::{Rig, all};
@@ -16,8 +16,6 @@ pub mod bench;
 pub mod cli;
 mod editor;
 pub mod screen;
-pub mod seat;
-mod table;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/write-a-game.md")]

@@ -53,7 +53,7 @@ fn the_worked_cases_print_their_lines() {
 fn stored_keys_play_a_worked_case_under_encryption() {
     let expected = fs::read_to_string(format!("{CASES}/torch.jsonl")).unwrap();
     let folder = tempfile::tempdir().unwrap();
-    let (keys, _) = keygen::KeySet::generate(2, &frog::screen::lines::progress_bar()).unwrap();
+    let (keys, _) = keygen::KeySet::generate(2, &frog_net::console::progress()).unwrap();
     keys.save(folder.path()).unwrap();
     let mut command = frog("play torch.toml --moves torch.moves --json --keys");
     let lines = succeed(command.arg(folder.path()));
@@ -108,10 +108,10 @@ fn bad_input_is_refused_before_any_key_is_made() {
         ("play torch.toml --moves torch.toml", "torch.toml, line 1: `ledger` is not a move"),
         ("play torch.toml --moves absent", "absent: cannot be read"),
         ("play torch.toml --keys absent", "absent"),
-        ("play torch.toml --bots greedy", "one name for each frog: 2, not 1"),
+        ("play torch.toml --bots greedy", "one name for each seat: 2, not 1"),
         ("play torch.toml --bots human,human --web", "a screen seats one human"),
         ("play torch.toml --bots mcts,mcts --moves torch.moves", "--moves needs a `human`"),
-        ("play torch.toml --bots human,wizard", "`wizard` is not a bot"),
+        ("play torch.toml --bots human,wizard", "\"wizard\" is not a bot"),
     ];
     for (line, cause) in refusals {
         let Output { status, stdout, stderr } = frog(line).output().unwrap();
@@ -123,8 +123,46 @@ fn bad_input_is_refused_before_any_key_is_made() {
 
 #[test]
 fn a_closed_pipe_ends_the_program_quietly() {
-    let mut child = frog("play classic --json --backend clear").spawn().unwrap();
-    drop(child.stdout.take());
-    let Output { status, stderr, .. } = child.wait_with_output().unwrap();
-    assert!(status.success() && !text(&stderr).contains("error"), "{}", text(&stderr));
+    for line in ["play classic --json --backend clear", "completions bash"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let Output { status, stderr, .. } = frog(line).stdout(writer).output().unwrap();
+        assert!(status.success() && !text(&stderr).contains("error"), "{}", text(&stderr));
+    }
+}
+
+#[test]
+fn a_record_replays_the_lines_of_its_match() {
+    let folder = tempfile::tempdir().unwrap();
+    let record = folder.path().join("match.json");
+    let played = succeed(frog("play pond --json --backend clear --record").arg(&record));
+    assert_eq!(comparable(&succeed(frog("replay --json").arg(&record))), comparable(&played));
+}
+
+#[test]
+fn a_bot_stays_in_step_through_stray_late_and_bad_lines() {
+    let folder = tempfile::tempdir().unwrap();
+    let (scenario, script) = (folder.path().join("lawn.toml"), folder.path().join("bot.sh"));
+    fs::write(&scenario, "turns = 6\nsize = [8, 8]\n[[frog]]\nat = [0, 0]").unwrap();
+    let turns = [
+        "echo hello; read v; echo thinking; printf 'right\\nright\\n'",
+        "read v",
+        "read v; echo right; echo down",
+        "read v; echo hop",
+        "read v; echo R",
+        "read v; echo d",
+    ];
+    fs::write(&script, turns.join("\n")).unwrap();
+    let mut command = frog("play --json --backend clear --bot-seconds 2 --bot-command");
+    let output = command.arg(format!("sh '{}'", script.display())).arg(scenario).output().unwrap();
+    let cells =
+        comparable(text(&output.stdout)).into_iter().map(|line| line["views"][0]["at"].clone());
+    let expected = json!([[0, 0], [1, 0], [1, 0], [1, 1], [1, 1], [2, 1], [2, 2], null]);
+    let told = text(&output.stderr);
+    assert_eq!(cells.collect::<Value>(), expected, "{told}");
+    for remark in
+        ["log on standard error", "Turn 2: the bot did not answer", "Turn 4: \"hop\" is no move"]
+    {
+        assert!(told.contains(remark), "{told}");
+    }
 }

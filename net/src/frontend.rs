@@ -12,9 +12,9 @@ pub type ParseMoves<G> = fn(&str, usize) -> Result<Vec<<G as Game>::Action>, Str
 
 /// The parts of `play` and `join` that a program can replace. The default suits any game.
 pub struct Frontend<G: Game> {
-    /// The bot for every seat when no human plays, unless `--bots` names others.
-    pub default_bot: &'static str,
-    /// The same for a seat, when a human has seat 0.
+    /// The bot for a seat when no human plays, unless `--bots` names others.
+    pub default_bot: fn(usize) -> &'static str,
+    /// The same when a human has seat 0.
     pub rival: fn(usize) -> &'static str,
     /// The screen for a person at a terminal.
     pub terminal: Screen<G>,
@@ -31,8 +31,8 @@ pub struct Frontend<G: Game> {
 impl<G: Game> Default for Frontend<G> {
     fn default() -> Self {
         Self {
-            default_bot: last_bot::<G>(),
-            rival: |_| last_bot::<G>(),
+            default_bot: |seat| G::BOTS.iter().cycle().nth(seat).unwrap_or(&"random"),
+            rival: |_| G::BOTS.last().unwrap_or(&"random"),
             terminal: screen::converse,
             print: screen::print_described,
             chosen: None,
@@ -42,10 +42,6 @@ impl<G: Game> Default for Frontend<G> {
             parse_moves: |line, _| Ok(vec![parse_action::<G>(line)?]),
         }
     }
-}
-
-fn last_bot<G: Game>() -> &'static str {
-    G::BOTS.last().unwrap_or(&"random")
 }
 
 /// The action that somebody has typed, or what is wrong with it.

@@ -33,6 +33,11 @@ impl Occupant {
         bot_name::<G>(name).map(Self::Bot).map_err(|unknown| anyhow!("{unknown}, human"))
     }
 
+    /// Its `bot` in each of the `seats`.
+    pub fn bots(bot: fn(usize) -> &'static str, seats: usize) -> Vec<Self> {
+        (0..seats).map(bot).map(Self::Bot).collect()
+    }
+
     /// A person in seat 0, and its `rival` in each of the other `seats`.
     pub fn against(rival: fn(usize) -> &'static str, seats: usize) -> Vec<Self> {
         (0..seats)

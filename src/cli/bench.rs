@@ -6,7 +6,7 @@ use serde_json::json;
 use super::measure::{Output, admits, heading};
 use crate::bench::sheet::Sheet;
 use crate::bench::{self, Figures, Rig};
-use crate::screen::lines::progress_bar;
+use frog_net::console;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -50,7 +50,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     args.output.prepare()?;
 
     // A machine's speed drifts, so the unit is taken again after each case, and the median kept.
-    let (rig, progress) = (Rig::default(), progress_bar());
+    let (rig, progress) = (Rig::default(), console::progress());
     let (mut rows, mut units) = (Vec::new(), Vec::new());
     for (index, case) in cases.iter().enumerate() {
         progress(case.name, index as f32 / cases.len() as f32);

@@ -11,7 +11,7 @@ use super::measure::{Output, admits, heading};
 use crate::bench::compare::{Entry, Operation, Prices, classic, verdicts};
 use crate::bench::sheet::Sheet;
 use crate::bench::{Figures, Rig};
-use crate::screen::lines::progress_bar;
+use frog_net::console;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -56,7 +56,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     ensure!(!entries.is_empty(), "no encrypted back end that was asked for has such an encoding");
     args.output.prepare()?;
 
-    let (rig, rehearsal, progress) = (Rig::default(), Rig::rehearsal(), progress_bar());
+    let (rig, rehearsal, progress) = (Rig::default(), Rig::rehearsal(), console::progress());
     let (mut results, mut prices) = (Vec::new(), HashMap::new());
     for (index, &entry) in entries.iter().enumerate() {
         progress("Comparing", index as f32 / entries.len() as f32);

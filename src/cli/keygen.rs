@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use ::keygen::KeySet;
 
-use crate::screen::lines::progress_bar;
+use frog_net::console;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,7 +24,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     KeySet::check_room(&args.out, args.players.into())?;
     let start = Instant::now();
-    let (keys, uploads) = KeySet::generate(args.players.into(), &progress_bar())?;
+    let (keys, uploads) = KeySet::generate(args.players.into(), &console::progress())?;
     let seconds = start.elapsed().as_secs_f64();
     keys.save(&args.out)?;
     if args.json {

@@ -5,17 +5,23 @@ mod bench;
 mod check;
 mod compare;
 mod edit;
+mod frontend;
 mod generate;
+mod host;
+mod join;
 mod keygen;
+mod matches;
 mod measure;
 mod params;
 mod play;
+mod replay;
 mod scenarios;
 mod solve;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use frog_game::scenario::Loaded;
 use frog_game::{FileError, Scenario};
+use frog_net::console;
 
 /// Games whose state nobody can see. Without a command, plays the demo.
 #[derive(Parser)]
@@ -29,6 +35,14 @@ pub struct Cli {
 enum Command {
     /// Play a match with every seat in this process
     Play(play::Args),
+    /// Host a match for players on their own machines, and learn none of their views
+    Host(host::Args),
+    /// Take a seat in a hosted match
+    Join(join::Args),
+    /// Watch a recorded match, with the fog lifted or through one frog's eyes
+    Replay(replay::Args),
+    /// List, resume and erase stored matches
+    Matches(matches::Args),
     /// Edit a scenario in a browser
     Edit(edit::Args),
     /// List the built-in scenarios
@@ -62,6 +76,10 @@ impl Cli {
         let Some(command) = self.command else { return play::demo() };
         match command {
             Command::Play(args) => play::run(args),
+            Command::Host(args) => host::run(args),
+            Command::Join(args) => join::run(args),
+            Command::Replay(args) => replay::run(args),
+            Command::Matches(args) => matches::run(args),
             Command::Edit(args) => edit::run(args),
             Command::Scenarios(args) => scenarios::run(args),
             Command::Check(args) => check::run(args),
@@ -73,13 +91,10 @@ impl Cli {
             Command::Bench(args) => bench::run(args),
             Command::Compare(args) => compare::run(args),
             Command::Completions { shell } => {
-                clap_complete::generate(
-                    shell,
-                    &mut Self::command(),
-                    "frog",
-                    &mut std::io::stdout(),
-                );
-                Ok(())
+                // The library panics when it cannot write.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "frog", &mut script);
+                Ok(console::print(String::from_utf8(script)?.trim_end())?)
             }
         }
     }
@@ -88,7 +103,7 @@ impl Cli {
 /// Loads a scenario, and prints its warnings on standard error.
 fn load_scenario(name_or_path: &str) -> Result<Scenario, FileError> {
     let Loaded { scenario, warnings } = Loaded::load(name_or_path)?;
-    warnings.iter().for_each(|warning| crate::screen::lines::note(&format!("warning: {warning}")));
+    warnings.iter().for_each(|warning| console::note(&format!("warning: {warning}")));
     Ok(scenario)
 }
 

@@ -21,7 +21,11 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use fhe_core::BackendName;
-use frog_game::{Check, MAX_FILE_BYTES, Options};
+use frog_game::bots::BotName;
+use frog_game::scenario::Keyword;
+use frog_game::{Check, FrogGame, MAX_FILE_BYTES, Options};
+use frog_net::{LocalMatch, Occupant};
+
 use serde::Deserialize;
 use serde_json::json;
 use tokio::sync::Mutex;
@@ -31,7 +35,6 @@ use self::disk::{Disk, Saving, Version};
 use self::draft::{Draft, Home};
 use self::edit::Edit;
 use crate::screen::web::{Feed, site};
-use crate::table::{Player, Table};
 
 /// Serves an editor for a scenario file, which need not exist yet, until Ctrl-C.
 pub fn run(path: &Path) -> anyhow::Result<()> {
@@ -56,7 +59,7 @@ pub fn run(path: &Path) -> anyhow::Result<()> {
 struct Editor {
     home: Home,
     disk: Mutex<Disk>,
-    play_test: Mutex<Option<(Arc<Feed>, JoinHandle<()>)>>,
+    play_test: Mutex<Option<(Feed, JoinHandle<()>)>>,
 }
 
 #[derive(Deserialize)]
@@ -110,9 +113,10 @@ async fn save(editor: State<Arc<Editor>>, Json(request): Json<Request>) -> Answe
 /// Starts a match on the clear back end, in place of the one before.
 async fn play(editor: State<Arc<Editor>>, Json(request): Json<Request>) -> Answer<()> {
     let scenario = editor.home.scenario(&request.text)?;
-    let players = Player::against_bots(scenario.frogs.len());
+    let occupants = Occupant::against(|frog| BotName::rival(frog).word(), scenario.frogs.len());
     let options = Options { backend: BackendName::Clear, ..Options::default() };
-    let (feed, following) = Feed::new(Table { scenario, options, players }.spawn());
+    let (feed, following) =
+        Feed::new(LocalMatch::new(FrogGame::from(scenario), options, occupants).spawn());
     let before = editor.play_test.lock().await.replace((feed, tokio::spawn(following)));
     before.inspect(|(_, following)| following.abort());
     Ok(Json(()))

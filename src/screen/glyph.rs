@@ -1,15 +1,16 @@
 //! Cells and things as text. A cell is two characters wide, which makes it about square.
 
 use fhe_core::Cell;
+use frog_game::memory::{Fog, Memory};
 use frog_game::scenario::Terrain;
+use frog_game::screen::{Cost, Names};
 use frog_game::{Ledger, Scenario, Seen, Stats};
 
-use super::memory::{Fog, Memory};
-use super::model::Cost;
-use super::names::Names;
-
-pub const LEGEND: &str =
-    "@0 frog  M3 monster, hp  $$ points  +h hp  +a atk  [] goal  OA portal  ++ safe";
+/// What the glyphs mean, in lines of at most 80 characters.
+pub const LEGEND: [&str; 2] = [
+    "@0 frog  M3 monster, hp  $$ points  +h hp  +a atk  [] goal  OA portal",
+    ". grass  , sand  * ice  ++ safe  ~~ water  ## rock  · ' seen before  m? was here",
+];
 
 /// What is drawn in a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,22 +22,46 @@ pub enum Subject {
     Ground,
 }
 
-/// What a frog believes to be in a cell. The text alone tells a memory from a sight.
-pub fn glyph(scenario: &Scenario, memory: &Memory, cell: Cell) -> (Subject, String) {
-    let view = &memory.view;
-    if cell == view.at {
-        let body = if view.stats.hp > 0 { '@' } else { 'x' };
-        return (Subject::Frog(view.frog), format!("{body}{}", view.frog));
+/// The board as one frog knows it, or around that frog with the fog lifted.
+pub struct Picture<'a> {
+    pub memory: &'a Memory,
+    things: Vec<Seen>,
+    lifted: bool,
+}
+
+impl<'a> Picture<'a> {
+    /// The fog is lifted if `everything` is given.
+    pub fn new(memory: &'a Memory, everything: Option<&[Seen]>) -> Self {
+        let known = || memory.sightings().map(|sighting| sighting.thing).collect();
+        Self {
+            memory,
+            things: everything.map_or_else(known, Vec::from),
+            lifted: everything.is_some(),
+        }
     }
-    let fog = memory.fog(cell);
-    let Some(sighting) = memory.things.iter().find(|sighting| sighting.thing.at() == cell) else {
-        return match portal_letter(scenario, memory, cell) {
-            Some(letter) => (Subject::Portal, format!("O{letter}")),
-            None => (Subject::Ground, ground(scenario.map.at(cell), fog)),
-        };
-    };
-    let lit = fog == Fog::Lit;
-    match sighting.thing {
+
+    pub fn fog(&self, cell: Cell) -> Fog {
+        if self.lifted { Fog::Lit } else { self.memory.fog(cell) }
+    }
+
+    /// What is in a cell. The text alone tells a memory from a sight.
+    pub fn glyph(&self, cell: Cell) -> (Subject, String) {
+        let Memory { scenario, view, .. } = self.memory;
+        if cell == view.at {
+            let body = if self.memory.is_alive() { '@' } else { 'x' };
+            return (Subject::Frog(view.frog), format!("{body}{}", view.frog));
+        }
+        let thing = self.things.iter().find(|thing| thing.at() == cell);
+        match (thing, portal_letter(self.memory, cell)) {
+            (Some(&thing), _) => subject(scenario, thing, self.fog(cell) == Fog::Lit),
+            (None, Some(letter)) => (Subject::Portal, format!("O{letter}")),
+            (None, None) => (Subject::Ground, ground(scenario.map.at(cell), self.fog(cell))),
+        }
+    }
+}
+
+fn subject(scenario: &Scenario, thing: Seen, lit: bool) -> (Subject, String) {
+    match thing {
         Seen::Frog { id, .. } if lit => (Subject::Frog(id), format!("@{id}")),
         Seen::Frog { id, .. } => (Subject::Frog(id), "@?".into()),
         Seen::Monster { hp: hp @ 0..10, .. } if lit => (Subject::Monster, format!("M{hp}")),
@@ -62,10 +87,9 @@ fn ground(terrain: Terrain, fog: Fog) -> String {
 }
 
 /// The letter that both ends of a portal wear. A shuffled portal gets one once it is taken.
-fn portal_letter(scenario: &Scenario, memory: &Memory, cell: Cell) -> Option<char> {
-    let written = scenario.portals.iter().position(|portal| portal.ends.contains(&cell))?;
-    let taken = || memory.passages.iter().position(|ends| ends.contains(&cell));
-    let pair = if scenario.shuffle_portals { taken() } else { Some(written) };
+fn portal_letter(memory: &Memory, cell: Cell) -> Option<char> {
+    memory.scenario.portals.iter().find(|portal| portal.ends.contains(&cell))?;
+    let pair = memory.links.iter().position(|ends| ends.contains(&cell));
     Some(pair.and_then(|pair| ('A'..='Z').nth(pair)).unwrap_or('?'))
 }
 

@@ -84,6 +84,21 @@ export async function visit(t, url, options = {}) {
  */
 export const shows = (page, selector, text) => page.locator(selector, { hasText: text }).waitFor();
 
+/** @type {(page: Page, x: number, y: number) => Promise<void>} */
+export const standsAt = (page, x, y) =>
+  page.getByRole("img", { name: `is at ${x}, ${y}.` }).waitFor();
+
+/**
+ * Opens a match in the clear, and waits for its first move.
+ * @type {(t: TestContext, level: string, options?: BrowserContextOptions) => Promise<Page>}
+ */
+export async function playing(t, level, options) {
+  const { printed } = await frog(t, ["play", scenarioFile(t, level), "--web", "--backend=clear"]);
+  const page = await visit(t, printed, { reducedMotion: "reduce", ...options });
+  await shows(page, "#status", "Your move");
+  return page;
+}
+
 /**
  * Where a cell is on the page, for a board that shows whole.
  * @param {Page} page

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { frog, scenarioFile, shows, visit } from "./harness.js";
+import { frog, scenarioFile, shows, standsAt, visit } from "./harness.js";
 
 const NAME = "<script>alert(1)</script>";
 
@@ -9,7 +9,7 @@ const LEVEL = `
 size = [4, 4]
 radius = 1
 frog = [{ name = "Ann", at = [0, 0] }, { name = "${NAME}", at = [3, 3] }]
-item = [{ at = [2, 0], points = 3, goal = true }]
+item = [{ at = [2, 2], points = 3, goal = true }]
 `;
 
 test("two pages play an encrypted match through a host, and wait out a crash", async (t) => {
@@ -30,13 +30,17 @@ test("two pages play an encrypted match through a host, and wait out a crash", a
 
   const ann = await sit(0);
   await shows(ann.page, "#lobby-status", `Waiting for ${NAME} to connect`);
+  await shows(ann.page, "#terms", /shows the whole match.*600 s/s);
   let rival = await sit(1);
+  const words = await ann.page.locator("#lobby-words", { hasText: /\w+\W+\w+/ }).innerText();
+  await shows(rival.page, "#lobby-words", words);
+  await ann.page.getByRole("button", { name: "We all have these words" }).click();
+  await shows(rival.page, "#lobby-status", "Waiting for you to confirm");
+  await rival.page.getByRole("button", { name: "We all have these words" }).click();
   for (const { page } of [ann, rival]) await shows(page, "#status", "Your move");
-  const words = await ann.page.locator("#words").innerText();
-  assert.match(words, /\w+\W+\w+/);
-  assert.equal(await rival.page.locator("#words").innerText(), words);
 
-  await ann.page.keyboard.press("d");
+  for (const key of "dsd") await ann.page.keyboard.press(key);
+  await shows(ann.page, "#queue", "↓ →");
   await shows(ann.page, "#status", `Waiting for ${NAME}`);
   await shows(ann.page, "#timer", /^[56]\d\d$/);
   await rival.page.keyboard.press("w");
@@ -47,16 +51,26 @@ test("two pages play an encrypted match through a host, and wait out a crash", a
   rival.child.kill("SIGKILL");
   await shows(ann.page, "#status", `Paused: waiting for ${NAME}`);
   assert(await ann.page.locator("#timer").isHidden());
+  await shows(ann.page, "#ballots", "Agree to end the match");
   await shows(rival.page, "#offline", "does not answer");
+  assert(await rival.page.locator("#timer").isHidden());
   await rival.exit;
   rival = await sit(1);
-  await rival.page.getByRole("img", { name: "is at 3, 2." }).waitFor();
+  await standsAt(rival.page, 3, 2);
 
-  for (const { page } of [ann, rival]) {
-    await shows(page, "#status", "Your move");
-    await page.keyboard.press("d");
+  for (const turn of [2, 3]) {
+    await shows(rival.page, "#status", "Your move");
+    await rival.page.keyboard.press("Space");
+    await shows(rival.page, "#turn", `Turn ${turn} of`);
   }
+  await standsAt(ann.page, 2, 1);
+  await ann.page.keyboard.press("s");
+  await rival.page.keyboard.press("Space");
   await shows(ann.page, "#verdict", "You win!");
   await shows(rival.page, "#verdict", "Ann wins");
+  for (const { page } of [ann, rival]) await shows(page, "#audit", "The audit passed");
+  await rival.page.getByRole("button", { name: "Watch the replay" }).click();
+  await shows(rival.page, "#log", "Ann picked up Item 0");
+  for (const { page } of [ann, rival]) await page.goto("about:blank");
   for (const { exit } of [host, ann, rival]) assert.equal((await exit).code, 0);
 });

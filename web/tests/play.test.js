@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { request } from "node:http";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { frog, pointOf, scenarioFile, shows, visit } from "./harness.js";
+import { setTimeout } from "node:timers/promises";
+import { frog, playing, pointOf, scenarioFile, shows, standsAt, visit } from "./harness.js";
 
 /** @import { Page } from "playwright-core" */
 
@@ -22,8 +24,11 @@ monster = [{ name = "<img src=x>", at = [2, 0], hp = 1, atk = 2, points = 3 }]
 item = [{ name = "Fly", at = [0, 2], points = 1 }, { at = [6, 2], points = 4, goal = true }]
 `;
 
-/** @type {(page: Page, x: number, y: number) => Promise<void>} */
-const standsAt = (page, x, y) => page.getByRole("img", { name: `is at ${x}, ${y}.` }).waitFor();
+const WALLED_IN = `
+terrain = [{ kind = "rock", x = "0100" }]
+frog = [{ at = [0, 0] }, { at = [1, 1] }]
+item = [{ name = "Pearl", at = [8, 2] }]
+`;
 
 /** @type {(page: Page, key: string, turn: number) => Promise<void>} */
 async function move(page, key, turn) {
@@ -53,6 +58,10 @@ test("a match is played by keys and clicks, survives a reload, and ends in score
   /** @param {number[]} cell */
   const at = (...cell) => pointOf(page, [9, 3], cell, 88);
 
+  await shows(page, "#news", /Most points in 200 turns wins.*Arrows or WASD/);
+  await page.getByRole("button", { name: "Help" }).click();
+  await shows(page, "#guide", /in health.*Bites.*Safe ground.*Portals.*Item 1 is picked up/s);
+  await page.keyboard.press("Escape");
   await move(page, "ArrowRight", 1);
   await page.mouse.move(...(await at(2, 0)));
   await shows(page, "#card", "<img src=x>1 of 1 hp, 2 atk");
@@ -78,25 +87,75 @@ test("a match is played by keys and clicks, survives a reload, and ends in score
   await shows(page, "#ranking .winner", `${NAME}you7`);
   assert.equal(await page.title(), `${NAME} · Frog`);
   assert.equal(await page.locator("body script, main img, aside img").count(), 0);
+  await shows(page, "#reason", "because Item 1 was picked up");
+  await page.getByRole("button", { name: "See the board" }).click();
+  await page.getByRole("button", { name: "Scores" }).click();
+  await page.reload();
+  await shows(page, "#verdict", "You win!");
+  await page.goto("about:blank");
   const { code, output } = await exit;
   assert.equal(code, 0);
   assert.match(output, /Scores\n +7 {2}<script>/);
 });
 
-test("a phone plays the largest board by taps and swipes", async (t) => {
-  const level = `size = [256, 256]\nsight = "torch"\nfrog = [{ at = [250, 9] }]\nitem = [{ at = [0, 0] }]`;
-  const { printed } = await frog(t, ["play", scenarioFile(t, level), "--web", "--backend=clear"]);
-  const page = await visit(t, printed, { viewport: { width: 360, height: 740 }, hasTouch: true });
+test("a local match is left without a winner, replayed, and played again", async (t) => {
+  const page = await playing(t, LEVEL);
+  /** @param {string} name */
+  const press = (name) => page.getByRole("button", { name, exact: true }).click();
+  await move(page, "d", 1);
+  await move(page, "d", 2);
+  await press("Leave");
+  await shows(page, "#question-means", /^If you leave, this match ends without a winner.$/);
+  await press("Yes");
+  await shows(page, "#verdict", "You left the match");
+  assert.equal(await page.locator(".winner").count(), 0);
+  await press("Watch the replay");
+  await shows(page, "#turn", "Turn 1 of");
+  await press("Scores");
+  await press("Play again");
   await shows(page, "#status", "Your move");
-  await page.getByRole("button", { name: "Left" }).tap();
-  await standsAt(page, 249, 9);
-  await shows(page, "#status", "Your move");
-  await page.mouse.move(180, 200);
-  await page.mouse.down();
-  await page.mouse.move(185, 300);
-  await page.mouse.up();
-  await standsAt(page, 249, 10);
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  await standsAt(page, 0, 0);
+});
+
+test("bots wait for their watcher, who sets the pace, and can replay the record", async (t) => {
+  const path = scenarioFile(t, "size = [9, 3]\nradius = 1\nturns = 90\n" + WALLED_IN);
+  const record = join(dirname(path), "match.json");
+  const options = ["--web", "--backend=clear", "--bots=reflex,reflex", "--record", record];
+  const { printed } = await frog(t, ["play", path, ...options]);
+  await setTimeout(1500);
+  let page = await visit(t, printed, { reducedMotion: "reduce" });
+  /** @param {string} name */
+  const press = (name) => page.getByRole("button", { name, exact: true }).click();
+  const turn = async () => Number((await page.locator("#turn").innerText()).split(" ")[1]);
+  await shows(page, "#turn", /Turn [0-3] of/);
+
+  // A slow click spans several turns.
+  await page.getByRole("button", { name: "Watch" }).nth(1).click({ delay: 700 });
+  await page.getByRole("img", { name: "Frog 1 is at" }).waitFor();
+  await press("Faster");
+  await shows(page, "#speed", "2×");
+  await press("Pause");
+  await shows(page, "#status", "Paused");
+  await setTimeout(300);
+  const paused = await turn();
+  await setTimeout(600);
+  assert.equal(await turn(), paused);
+  await press("Skip to the end");
+  await shows(page, "#reason", "its last turn was played");
+
+  page = await visit(t, (await frog(t, ["replay", record, "--web"])).printed);
+  await page.getByRole("slider").fill("40");
+  await press("One turn back");
+  await shows(page, "#turn", "Turn 39 of");
+  await page.mouse.move(...(await pointOf(page, [9, 3], [8, 2], 88)));
+  await shows(page, "#card", "Pearl");
+  await page.getByLabel("Lift the fog").uncheck();
+  await page.mouse.move(...(await pointOf(page, [9, 3], [8, 2], 88)));
+  await shows(page, "#card", "Never seen");
+  await press("Play");
+  await shows(page, "#turn", /Turn 4\d of/);
+  await press("Scores");
+  await shows(page, "#verdict", "share the win");
 });
 
 test("the page's server wants its token, its host and its origin", async (t) => {

@@ -61,7 +61,7 @@ pub fn run<G: Game>(args: Args, game: G, frontend: &Frontend<G>) -> Result<()> {
         }
         None if moves.is_some() => vec![Occupant::Human; seats],
         None if screen.is_some() || has_stand_in => Occupant::against(frontend.rival, seats),
-        None => vec![Occupant::Bot(frontend.default_bot); seats],
+        None => Occupant::bots(frontend.default_bot, seats),
     };
     let named = occupants.len();
     ensure!(named == seats, "--bots takes one name for each seat: {seats}, not {named}");

@@ -1,31 +1,25 @@
 //! One frog's fogged map, as a widget.
 
 use fhe_core::Cell;
-use frog_game::Scenario;
+use frog_game::memory::{Fog, Memory};
 use frog_game::scenario::Terrain;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
 use ratatui::widgets::Widget;
 
-use crate::screen::glyph::{Subject, glyph};
-use crate::screen::memory::{Fog, Memory};
+use crate::screen::glyph::{Picture, Subject};
 
 /// A frog's colour, close to the one that it has on the page.
 pub fn frog_colour(frog: usize) -> Color {
     Color::Indexed([155, 215, 117, 212, 227, 147, 86, 255][frog])
 }
 
-/// The part of the map around a frog that fits the area.
-pub struct Board<'a> {
-    pub scenario: &'a Scenario,
-    pub memory: &'a Memory,
-}
-
-impl Widget for Board<'_> {
+/// Draws the part of the map around a frog that fits the area.
+impl Widget for Picture<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
-        let Self { scenario, memory } = self;
-        let (size, at) = (scenario.map.size(), memory.view.at);
+        let Memory { scenario, view, .. } = self.memory;
+        let (size, at) = (scenario.map.size(), view.at);
         let (columns, rows) = (size.width.min(area.width / 2), size.height.min(area.height));
         let left = at.x.saturating_sub(columns / 2).min(size.width - columns);
         let top = at.y.saturating_sub(rows / 2).min(size.height - rows);
@@ -33,8 +27,8 @@ impl Widget for Board<'_> {
         for row in 0..rows {
             for column in 0..columns {
                 let cell = Cell::new(left + column, top + row);
-                let (subject, text) = glyph(scenario, memory, cell);
-                let style = style(subject, scenario.map.at(cell), memory.fog(cell));
+                let (subject, text) = self.glyph(cell);
+                let style = style(subject, scenario.map.at(cell), self.fog(cell));
                 buffer.set_string(x + 2 * column, y + row, text, style);
             }
         }

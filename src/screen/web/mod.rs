@@ -1,114 +1,114 @@
 //! The game in a browser, served by the player's own process.
 
-mod frame;
+mod feed;
 pub(crate) mod site;
 
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::pin::pin;
+use std::time::Duration;
 
 use axum::Router;
-use axum::extract::WebSocketUpgrade;
-use axum::extract::ws::{Message, WebSocket};
-use axum::response::Response;
 use axum::routing::get;
-use frog_game::Move;
-use serde::Deserialize;
-use tokio::sync::mpsc::UnboundedSender;
-use tokio::sync::watch;
+use frog_game::FrogGame;
+use frog_game::screen::Model;
+use frog_net::ScreenEnd;
+use frog_net::console::note;
+use tokio::signal::ctrl_c;
+use tokio::time::{sleep, timeout};
 
-use self::frame::Sent;
-use super::model::{Ending, Model};
-use super::{LINGER, lines};
-use crate::seat::{Command, ScreenEnd};
+pub(crate) use self::feed::Feed;
+use super::print_scores;
 
-/// A page's orders are a few bytes long.
-const LONGEST_ORDER: usize = 256;
+const PAGE: &str = "play.html";
 
-/// The least time between two frames; the news in between is merged.
-const FRAME_GAP: Duration = Duration::from_millis(10);
+/// How long a finished match waits for a page, which covers a reload.
+const LINGER: Duration = Duration::from_secs(5);
 
-/// Serves a match on loopback until it ends, and prints the page's address on standard error.
-pub fn run(line: ScreenEnd) -> anyhow::Result<()> {
+/// How long pages get to receive the last frame.
+const LAST_FRAME: Duration = Duration::from_millis(200);
+
+/// Serves a match on loopback, and prints the page's address on standard error. It returns once the
+/// match has ended and no page shows it.
+pub fn run(line: ScreenEnd<FrogGame>) -> anyhow::Result<()> {
     let (feed, following) = Feed::new(line);
-    let socket = {
-        let feed = feed.clone();
-        move |upgrade| async move { feed.connect(upgrade) }
-    };
-    site::serve("play.html", Router::new().route("/socket", get(socket)), async {
-        following.await;
-        tokio::time::sleep(LINGER).await;
-    })?;
-    lines::conclude(&feed.model.borrow())
+    let mut printed = Ok(());
+    serve(PAGE, &feed, following, async { printed = outlast_matches(&feed).await })?;
+    Ok(printed?)
 }
 
-/// What a page asks for.
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Order {
-    Move(Move),
-    Leave,
+/// Serves a replay until Ctrl-C, or until its last page has been closed. The page starts with
+/// a frog's eyes, or else with the fog lifted.
+pub fn replay(model: Model, frog: Option<usize>) -> anyhow::Result<()> {
+    let (feed, following) = Feed::showing(model, frog_net::line().1);
+    let page = frog.map_or(PAGE.into(), |frog| format!("{PAGE}?frog={frog}"));
+    serve(&page, &feed, following, async {
+        let watched = async {
+            feed.until_watched(true).await;
+            until_deserted(&feed).await;
+        };
+        tokio::select! {
+            () = watched => {}
+            _ = ctrl_c() => {}
+        }
+    })
 }
 
-/// One match, for any number of pages. They remember nothing, so a reload loses nothing.
-pub(crate) struct Feed {
-    model: watch::Sender<Model>,
-    commands: UnboundedSender<Command>,
+fn serve(
+    page: &str,
+    feed: &Feed,
+    following: impl Future,
+    until: impl Future,
+) -> anyhow::Result<()> {
+    let feed = feed.clone();
+    let socket = move |upgrade| async move { feed.connect(upgrade) };
+    site::serve(page, Router::new().route("/socket", get(socket)), async {
+        tokio::select! {
+            _ = following => {}
+            _ = until => {}
+        }
+    })
 }
 
-impl Feed {
-    /// A feed, and the work that keeps it up to date until the match ends.
-    pub fn new(line: ScreenEnd) -> (Arc<Self>, impl Future<Output = ()>) {
-        let ScreenEnd { mut updates, commands } = line;
-        let feed = Arc::new(Self { model: watch::Sender::default(), commands });
-        let fed = feed.clone();
-        (feed, async move {
-            while fed.model.borrow().ending.is_none() {
-                let update = updates.recv().await;
-                fed.change(|model| match update {
-                    Some(update) => model.apply(update, Instant::now()),
-                    None => {
-                        model.end(Ending::Left);
-                        None
-                    }
-                });
-            }
-        })
-    }
-
-    fn change(&self, change: impl FnOnce(&mut Model) -> Option<Command>) {
-        self.model.send_modify(|model| {
-            // A match that takes no more commands has sent its last update.
-            change(model).and_then(|command| self.commands.send(command).ok());
-        });
-    }
-
-    /// Turns a request into a page's socket.
-    pub fn connect(self: Arc<Self>, upgrade: WebSocketUpgrade) -> Response {
-        let upgrade = upgrade.max_message_size(LONGEST_ORDER).max_frame_size(LONGEST_ORDER);
-        upgrade.on_upgrade(async move |socket| _ = self.attend(socket).await)
-    }
-
-    /// Ends, with `None`, when the page goes away or sends what no page would.
-    async fn attend(&self, mut socket: WebSocket) -> Option<()> {
-        let mut model = self.model.subscribe();
-        let mut sent = Sent::default();
-        model.mark_changed();
-        loop {
-            tokio::select! {
-                _ = model.changed() => {
-                    let frame = sent.next_frame(&model.borrow_and_update(), Instant::now());
-                    socket.send(Message::text(frame)).await.ok()?;
-                    tokio::time::sleep(FRAME_GAP).await;
-                }
-                message = socket.recv() => {
-                    let Message::Text(order) = message?.ok()? else { continue };
-                    let order = serde_json::from_str(&order).ok()?;
-                    self.change(|model| match order {
-                        Order::Move(choice) => model.choose(choice, Instant::now()),
-                        Order::Leave => Some(Command::Leave),
-                    });
+/// Prints the scores of each match, and waits for as long as the person may want another.
+async fn outlast_matches(feed: &Feed) -> std::io::Result<()> {
+    // The first poll takes Ctrl-C over, so until a match has ended it stops the program as usual.
+    let mut interrupt = pin!(ctrl_c());
+    let mut model = feed.model();
+    model.wait_for(Model::is_settled).await.ok();
+    loop {
+        print_scores(&model.borrow())?;
+        if model.borrow().has_failed() {
+            // The page gets this long to show the failure, which the program then reports.
+            sleep(LAST_FRAME).await;
+            break;
+        }
+        note("Close the page, or press Ctrl-C, to end the program.");
+        let next_match = async {
+            model.wait_for(|model| !model.is_settled()).await.ok();
+            model.wait_for(Model::is_settled).await.ok();
+        };
+        let deserted = async {
+            loop {
+                until_deserted(feed).await;
+                if feed.model().borrow().is_settled() {
+                    break;
                 }
             }
+        };
+        tokio::select! {
+            () = next_match => {}
+            () = deserted => break,
+            _ = &mut interrupt => break,
+        }
+    }
+    Ok(())
+}
+
+/// Waits until no page has been open for [`LINGER`].
+async fn until_deserted(feed: &Feed) {
+    loop {
+        feed.until_watched(false).await;
+        if timeout(LINGER, feed.until_watched(true)).await.is_err() {
+            return;
         }
     }
 }

@@ -15,9 +15,8 @@ use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::serve::ListenerExt;
+use frog_net::console::note;
 use tokio::net::TcpListener;
-
-use crate::screen::lines::note;
 
 macro_rules! embed {
     ($($name:literal)*) => {
@@ -29,8 +28,9 @@ const FILES: &[(&str, &str)] = embed!(
     "shared/base.css" "shared/dom.js" "shared/grid.js" "shared/icon.svg" "shared/named-sprites.js"
     "shared/shapes.js" "shared/sprites.js" "shared/tiles.js" "shared/viewport.js"
 
-    "play.html" "game/play.css" "game/play.js" "game/cards.js" "game/controls.js" "game/effects.js"
-    "game/fog.js" "game/game.js" "game/panels.js" "game/stage.js"
+    "play.html" "game/play.css" "game/panels.css" "game/play.js" "game/bars.js" "game/cards.js"
+    "game/connection.js" "game/controls.js" "game/effects.js" "game/fog.js" "game/game.js"
+    "game/panels.js" "game/sheets.js" "game/stage.js"
 
     "edit.html" "editor/edit.css" "editor/edit.js" "editor/canvas.js" "editor/draft.js"
     "editor/findings.js" "editor/inspector.js" "editor/tools.js"

@@ -9,7 +9,8 @@ import { tile } from "../shared/tiles.js";
 
 /** @import { Game } from "./game.js" */
 /** @import { Shape } from "../shared/shapes.js" */
-/** @import { Cell, Sighting } from "../shared/types.js" */
+/** @import { Cell } from "../shared/types.js" */
+/** @import { Sighting } from "./types.js" */
 
 /** @type {Record<string, string>} */
 const GAITS = {

@@ -1,76 +1,83 @@
-// Keys, clicks, taps and swipes, turned into moves.
+// Keys, clicks, taps and swipes, turned into orders. Only what is meant as a move makes one.
 
-import { hideCard, showCard } from "./cards.js";
 import { find } from "../shared/dom.js";
-import { DIRECTIONS, flood, heading, same, step, terrainAt } from "../shared/grid.js";
+import { heading, same, terrainAt } from "../shared/grid.js";
+import { hideCard, showCard } from "./cards.js";
 
+/** @import { Move } from "../shared/types.js" */
 /** @import { Game } from "./game.js" */
 /** @import { Stage } from "./stage.js" */
-/** @import { Cell, Move } from "../shared/types.js" */
+/** @import { Order, Send } from "./types.js" */
 
 /**
  * By the key's place, so that WASD is the same cross on every layout.
  * @type {Record<string, Move | undefined>}
  */
 // prettier-ignore
-const KEYS = {
+const MOVES = {
   ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right",
   KeyW: "up", KeyS: "down", KeyA: "left", KeyD: "right", Space: "stay",
 };
 
-/** A longer drag, in CSS pixels, is a swipe. */
-const SWIPE = 24;
-/** A longer touch asks for the card, not for a move. */
-const HOLD_MS = 400;
-/** The least time between two steps of a walk, so that each hop is seen. */
-const STRIDE_MS = 170;
+/** @type {Record<string, Order | undefined>} */
+// prettier-ignore
+const ORDERS = {
+  Escape: "cancel", p: "toggle_pause", "[": { speed: -1 }, "]": { speed: 1 }, End: "skip",
+};
 
 /**
- * The cells of a shortest walk, around portals and the monsters that the frog knows of.
- * @type {(game: Game, from: Cell, to: Cell) => Cell[]}
+ * What the keys for moves do on a page that steers no frog.
+ * @type {Partial<Record<Move, Order>>}
  */
-function plan(game, from, to) {
-  const monsters = game.memory?.things.filter(({ kind }) => kind === "monster") ?? [];
-  const avoided = new Set([...monsters, ...game.portalEnds].map(({ at }) => String(at)));
-  /** @param {Cell} cell */
-  const open = (cell) => !"~#".includes(terrainAt(game.scenario.map, cell) ?? "#");
-  if (!open(to)) return [];
-  const reached = flood(to, (cell) => same(cell, from) || (open(cell) && !avoided.has(`${cell}`)));
-  const route = [];
-  let here = reached.get(String(from));
-  while (here && here.distance > 0) {
-    const { cell, distance } = here;
-    const around = DIRECTIONS.map((direction) => reached.get(String(step(cell, direction))));
-    here = around.find((next) => next?.distance === distance - 1);
-    if (here) route.push(here.cell);
-  }
-  return route;
-}
+const WATCHING = { stay: "toggle_pause", left: { step: -1 }, right: { step: 1 } };
+
+/** A pointer that strays further, in CSS pixels, has not clicked. */
+const SLIP = 10;
+/** A finger that goes further has swiped. */
+const SWIPE = 24;
+/** A longer touch asks for the card, not for a move. A second click within this time is a double. */
+const QUICK_MS = 400;
+
+/** @type {(a: PointerEvent, b: PointerEvent) => number} */
+const distance = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
 
 export class Controls {
-  /** What the frog knew at the last step of its walk. */
-  #stride = { turn: -1, hp: 0, monsters: /** @type {number[]} */ ([]), time: 0 };
+  /**
+   * The latest event of each pointer that is down.
+   * @type {Map<number, PointerEvent>}
+   */
+  #down = new Map();
+  /** The press that may become a click or a swipe. A second finger ends that. */
   #pressed = /** @type {PointerEvent | null} */ (null);
+  #clicked = /** @type {PointerEvent | null} */ (null);
   #hovering = /** @type {PointerEvent | null} */ (null);
 
   /**
    * @param {Game} game
    * @param {Stage} stage
-   * @param {(move: Move) => void} send
+   * @param {Send} send
    */
   constructor(game, stage, send) {
     this.game = game;
     this.stage = stage;
     this.send = send;
     const { canvas } = stage.view;
-    addEventListener("keydown", (event) => this.#press(event));
+    addEventListener("keydown", (event) => this.#type(event));
     canvas.onpointerdown = (event) => {
-      this.#pressed = event.button === 0 ? event : null;
+      this.#down.set(event.pointerId, event);
+      this.#pressed = event.button === 0 && this.#down.size === 1 ? event : null;
       canvas.setPointerCapture(event.pointerId);
       this.#hover(event);
     };
+    canvas.onpointermove = (event) => {
+      this.#pinch(event);
+      this.#hover(this.#down.size < 2 ? event : null);
+    };
     canvas.onpointerup = (event) => this.#release(event);
-    canvas.onpointermove = (event) => this.#hover(event);
+    canvas.onlostpointercapture = (event) => {
+      this.#down.delete(event.pointerId);
+      this.#pressed = null;
+    };
     canvas.onpointerleave = () => this.#hover(null);
     canvas.oncontextmenu = (event) => event.preventDefault();
     canvas.onwheel = (event) => {
@@ -78,51 +85,30 @@ export class Controls {
       stage.zoomBy(event.deltaY < 0 ? 1.1 : 1 / 1.1);
     };
     for (const button of find("pad").querySelectorAll("button")) {
-      button.onclick = () => this.#move(/** @type {Move} */ (button.value));
+      button.onclick = () => send({ move: /** @type {Move} */ (button.value) });
     }
   }
 
-  /** Takes in the latest frame, and the next step of a walk. */
+  /** Takes in the latest frame. */
   update() {
-    const { memory, turn, frame } = this.game;
-    const { stage } = this;
     this.#hover(this.#hovering);
-    if (!memory || stage.route.length === 0 || !frame.may_move || turn === this.#stride.turn)
-      return;
-    const early = this.#stride.time + STRIDE_MS - performance.now();
-    if (early > 0) return void setTimeout(() => this.update(), early);
-    const monsters = memory.things
-      .filter((thing) => thing.kind === "monster" && thing.turn === turn)
-      .map(({ id }) => id);
-    if (this.#stride.turn >= 0) {
-      const arrived = same(stage.route[0], memory.at);
-      const surprised = monsters.some((id) => !this.#stride.monsters.includes(id));
-      const safe = arrived && !surprised && memory.stats.hp >= this.#stride.hp;
-      stage.route = safe ? stage.route.slice(1) : [];
-    }
-    this.#stride = { turn, hp: memory.stats.hp, monsters, time: performance.now() };
-    const [next] = stage.route;
-    if (next) this.send(heading(next[0] - memory.at[0], next[1] - memory.at[1]));
-    stage.wake();
-  }
-
-  /** @param {Move} move */
-  #move(move) {
-    this.stage.route = [];
-    this.send(move);
   }
 
   /** @param {KeyboardEvent} event */
-  #press(event) {
+  #type(event) {
+    const { key, code, repeat, target } = event;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (document.querySelector("dialog[open]")) return;
-    if (event.code === "Space" && event.target !== document.body) return;
-    if (event.key === "+" || event.key === "-") this.stage.zoomBy(event.key === "+" ? 1.25 : 0.8);
-    const move = KEYS[event.code];
-    if (!move) return;
+    if (document.querySelector("dialog[open], .curtain:not([hidden])")) return;
+    if (target instanceof HTMLInputElement) return;
+    if (code === "Space" && target instanceof HTMLButtonElement) return;
+    if (key === "+" || key === "-") this.stage.zoomBy(key === "+" ? 1.25 : 0.8);
+    const move = MOVES[code];
+    const steers = this.game.setting.seat !== null;
+    const moving = move && (steers ? (repeat ? { hold: move } : { move }) : WATCHING[move]);
+    const order = moving ?? ORDERS[key];
+    if (!order) return;
     event.preventDefault();
-    // A held key must not leave a move waiting once it is let go.
-    if (!event.repeat || this.game.frame.may_move) this.#move(move);
+    this.send(order);
   }
 
   /** @param {PointerEvent | null} event */
@@ -135,19 +121,33 @@ export class Controls {
   }
 
   /** @param {PointerEvent} event */
+  #pinch(event) {
+    const before = this.#down.get(event.pointerId);
+    if (!before) return;
+    this.#down.set(event.pointerId, event);
+    const other = [...this.#down.values()].find((finger) => finger !== event);
+    if (other) this.stage.zoomBy((distance(event, other) + 1) / (distance(before, other) + 1));
+  }
+
+  /** @param {PointerEvent} event */
   #release(event) {
-    const [pressed, from] = [this.#pressed, this.game.memory?.at];
-    this.#pressed = null;
-    if (!pressed || !from || this.game.setting.seat === null) return;
-    const [dx, dy] = [event.clientX - pressed.clientX, event.clientY - pressed.clientY];
-    if (Math.hypot(dx, dy) > SWIPE) return this.#move(heading(dx, dy));
-    if (event.pointerType === "touch" && event.timeStamp - pressed.timeStamp > HOLD_MS) return;
+    const pressed = this.#pressed;
+    if (!pressed) return;
+    const isTouch = event.pointerType === "touch";
+    if (isTouch && event.timeStamp - pressed.timeStamp > QUICK_MS) return;
+    if (distance(pressed, event) <= SLIP) return this.#click(event);
+    if (!isTouch || distance(pressed, event) <= SWIPE) return;
+    this.send({ move: heading(event.clientX - pressed.clientX, event.clientY - pressed.clientY) });
+  }
+
+  /** @param {PointerEvent} event */
+  #click(event) {
+    const [last, from] = [this.#clicked, this.game.memory?.at];
+    const isDouble =
+      last && event.timeStamp - last.timeStamp < QUICK_MS && distance(last, event) <= SWIPE;
+    this.#clicked = isDouble ? null : event;
     const to = this.stage.view.cellAt(event);
-    if (same(from, to)) return this.#move("stay");
-    const route = plan(this.game, from, to);
-    if (route.length < 2) return this.#move(heading(to[0] - from[0], to[1] - from[1]));
-    this.stage.route = route;
-    this.#stride.turn = -1;
-    this.update();
+    if (isDouble || !from || !terrainAt(this.game.scenario.map, to)) return;
+    this.send(same(from, to) ? { move: "stay" } : { walk: to });
   }
 }

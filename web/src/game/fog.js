@@ -75,7 +75,7 @@ export class Fog {
    */
   glow({ pen, visible: [left, top, right, bottom] }, at, facing, flicker) {
     const { sight, radius } = this.game.scenario;
-    if (sight === "square") return;
+    if (sight === "square" || this.game.seesAll) return;
     const lit = new Path2D();
     for (let y = top; y < bottom; y++) {
       for (let x = left; x < right; x++) if (this.game.age(x, y) === 0) lit.rect(x, y, 1, 1);

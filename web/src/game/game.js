@@ -3,7 +3,8 @@
 import { same } from "../shared/grid.js";
 import * as sprites from "../shared/sprites.js";
 
-/** @import { Cell, Frame, Kind, Memory, Monster, Setting } from "../shared/types.js" */
+/** @import { Cell, Kind } from "../shared/types.js" */
+/** @import { Frame, Memory, Monster, Setting } from "./types.js" */
 
 /**
  * A monster's `moves`, as a scenario file has it.
@@ -17,31 +18,41 @@ export function gait({ moves }) {
 export class Game {
   /** The frog whose view is shown. */
   followed = 0;
+  /** Whether a replay shows everything, or only what that frog knew. */
+  lifted = true;
   /**
    * For each frog and cell, the last turn in which the cell was lit, or -1.
    * @type {Int32Array[]}
    */
-  #lastLit;
+  #lastLit = [];
 
   /**
    * @param {Setting} setting
    * @param {Frame} frame
    */
   constructor(setting, frame) {
-    const { map, frogs } = setting.scenario;
     this.setting = setting;
     this.scenario = setting.scenario;
     this.frame = frame;
-    this.followed = setting.seat ?? 0;
-    this.#lastLit = frogs.map(() => new Int32Array(map.length * map[0].length).fill(-1));
   }
 
   /** @param {Frame} frame */
   receive(frame) {
+    const { map, frogs } = this.scenario;
     this.frame = frame;
+    if (frame.setting) {
+      this.setting = frame.setting;
+      this.followed = frame.setting.seat ?? this.followed;
+      this.#lastLit = frogs.map(() => new Int32Array(map.length * map[0].length).fill(-1));
+    }
     for (const { frog, explored } of frame.memories) {
       for (const [x, y, turn] of explored) this.#lastLit[frog][this.index(x, y)] = turn;
     }
+  }
+
+  /** Whether the fog is lifted now. */
+  get seesAll() {
+    return this.lifted && this.frame.everything !== null;
   }
 
   /** @type {(x: number, y: number) => number} */
@@ -55,7 +66,16 @@ export class Game {
 
   /** @returns {Memory | undefined} */
   get memory() {
-    return this.frame.memories.find(({ frog }) => frog === this.followed);
+    const memory = this.frame.memories.find(({ frog }) => frog === this.followed);
+    if (!memory || !this.seesAll) return memory;
+    const others = (this.frame.everything ?? []).filter(
+      ({ kind, id }) => kind !== "frog" || id !== this.followed,
+    );
+    return {
+      ...memory,
+      things: others.map((thing) => ({ ...thing, turn: this.turn })),
+      links: this.frame.memories.flatMap(({ links }) => links),
+    };
   }
 
   /**
@@ -63,6 +83,7 @@ export class Game {
    * @type {(x: number, y: number) => number}
    */
   age(x, y) {
+    if (this.seesAll) return 0;
     const turn = this.#lastLit[this.followed][this.index(x, y)];
     return turn < 0 ? Infinity : this.turn - turn;
   }
@@ -78,7 +99,7 @@ export class Game {
   /** Each end of a portal, with what is known of it. Shuffled ones are learnt by taking them. */
   get portalEnds() {
     const { portals, shuffle_portals: shuffled } = this.scenario;
-    const pairs = shuffled ? (this.memory?.passages ?? []) : portals.map(({ ends }) => ends);
+    const pairs = this.memory?.links ?? [];
     return portals.flatMap(({ ends, toll }) =>
       ends.map((at) => {
         const pair = pairs.findIndex((ends) => ends.some((end) => same(end, at)));

@@ -1,69 +1,88 @@
-// The game page: frames come in over a socket, and moves go out.
+// The game page. The program remembers and decides; the page draws frames and passes on orders.
 
+import { find } from "../shared/dom.js";
+import { Bars } from "./bars.js";
+import { connect } from "./connection.js";
 import { Controls } from "./controls.js";
-import { find, say } from "../shared/dom.js";
 import { Game } from "./game.js";
-import { Panels } from "./panels.js";
+import { showPanels } from "./panels.js";
+import { Sheets } from "./sheets.js";
 import { Stage } from "./stage.js";
 
-/** @import { Frame, Move, Setting } from "../shared/types.js" */
+/** @import { Frame, Setting } from "./types.js" */
 
-const RETRY_MS = 1000;
-
-/** @type {WebSocket} */
-let socket;
 /** @type {((frame: Frame) => void) | undefined} */
 let show;
-let ended = false;
+/** @type {Frame | undefined} */
+let latest;
 
-/** @param {{ move: Move } | "leave"} order */
-function send(order) {
-  if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(order));
+const send = connect(
+  (frame) => {
+    find("offline").hidden = true;
+    receive((latest = frame));
+  },
+  () => {
+    find("offline").hidden = Boolean(latest?.ended);
+    if (latest) receive(withoutProgram(latest));
+  },
+);
+const sheets = new Sheets(send);
+
+/** @param {Frame} frame */
+function receive(frame) {
+  if (frame.setting) show ??= open(frame.setting, frame);
+  show?.(frame);
+  sheets.update(frame);
 }
 
 /**
- * Builds the page for a match.
+ * What is still true of a frame once its program has gone.
+ * @type {(frame: Frame) => Frame}
+ */
+const withoutProgram = (frame) => ({
+  ...frame,
+  setting: null,
+  status: frame.ended ? frame.status : "No connection to the frog program",
+  players: frame.players.map(({ stats, state }) => ({ stats, state: state && "unknown" })),
+  outcome: frame.outcome && { ...frame.outcome, has_replay: false, may_play_again: false },
+  may_move: false,
+  queue: [],
+  ballots: [],
+  progress: null,
+  playback: null,
+  seconds_left: null,
+  leaving_means: null,
+});
+
+/**
+ * Builds the board and what stands around it.
  * @type {(setting: Setting, first: Frame) => (frame: Frame) => void}
  */
 function open(setting, first) {
   const game = new Game(setting, first);
+  const eyes = Number(new URLSearchParams(location.search).get("frog") ?? NaN);
+  if (eyes in game.scenario.frogs) Object.assign(game, { followed: eyes, lifted: false });
   const stage = new Stage(game);
-  const controls = new Controls(game, stage, (move) => send({ move }));
-  const panels = new Panels(game, (frog) => {
-    game.followed = frog;
+  const parts = [stage, new Controls(game, stage, send), new Bars(game, send)];
+  function update() {
+    parts.forEach((part) => part.update());
+    showPanels(game, (frog) => look(frog, false));
+  }
+  /** @type {(frog: number, lifted: boolean) => void} */
+  function look(frog, lifted) {
+    Object.assign(game, { followed: frog, lifted });
     update();
-  });
-  const update = () => [stage, panels, controls].forEach((part) => part.update());
+  }
+  find("lifted").onchange = () => look(game.followed, !game.lifted);
   return (frame) => {
     game.receive(frame);
     update();
   };
 }
 
-function connect() {
-  socket = new WebSocket(new URL("socket", location.href.replace(/^http/, "ws")));
-  socket.onmessage = ({ data }) => {
-    /** @type {Frame} */
-    const frame = JSON.parse(data);
-    ended = frame.ended;
-    find("offline").hidden = true;
-    if (frame.setting) show ??= open(frame.setting, frame);
-    say("lobby-status", frame.status);
-    say("lobby-notice", frame.log.at(-1)?.text ?? "");
-    show?.(frame);
-  };
-  socket.onclose = () => {
-    if (ended) return;
-    find("offline").hidden = false;
-    setTimeout(connect, RETRY_MS);
-  };
-}
-
-find("help").onclick = () => find("guide", HTMLDialogElement).showModal();
-find("leave").onclick = () => find("leaving", HTMLDialogElement).showModal();
-find("leave-for-good").onclick = () => send("leave");
-// A button that kept the focus would take the space bar, which is a move.
-for (const dialog of document.querySelectorAll("dialog")) {
-  dialog.onclose = () => /** @type {HTMLElement | null} */ (document.activeElement)?.blur();
-}
-connect();
+// A clicked button that kept the focus would take the space bar, which is a move.
+addEventListener(
+  "click",
+  ({ detail }) => detail > 0 && /** @type {HTMLElement | null} */ (document.activeElement)?.blur(),
+  { capture: true },
+);

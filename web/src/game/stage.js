@@ -3,13 +3,14 @@
 import { find } from "../shared/dom.js";
 import { Effects } from "./effects.js";
 import { Fog } from "./fog.js";
-import { STEPS, clamp, same, step } from "../shared/grid.js";
+import { STEPS, clamp, same, step, terrainAt } from "../shared/grid.js";
 import { INK } from "../shared/shapes.js";
 import * as sprites from "../shared/sprites.js";
 import { Viewport } from "../shared/viewport.js";
 
 /** @import { Game } from "./game.js" */
-/** @import { Cell, Sighting } from "../shared/types.js" */
+/** @import { Cell } from "../shared/types.js" */
+/** @import { Sighting } from "./types.js" */
 
 /** @typedef {Sighting & { from: Cell, own?: boolean }} Actor */
 
@@ -31,13 +32,11 @@ export class Stage {
   view = new Viewport(find("board", HTMLCanvasElement));
   /** The cell under the pointer. */
   pointed = /** @type {Cell | null} */ (null);
-  /** The cells that the frog has been told to walk. */
-  route = /** @type {Cell[]} */ ([]);
   #magnify = 1;
   #effects = new Effects();
   /** @type {Actor[]} */
   #actors = [];
-  #shown = { turn: -1, frog: -1 };
+  #shown = { turn: -1, eyes: "" };
   #turnedAt = -Infinity;
   #wokenAt = 0;
   #drawnAt = -Infinity;
@@ -70,10 +69,12 @@ export class Stage {
 
   /** Takes in the latest frame. */
   update() {
-    const { memory, turn } = this.game;
+    const { memory, turn, frame, followed, seesAll } = this.game;
+    const eyes = `${followed} ${seesAll}`;
+    const continues = eyes === this.#shown.eyes && !frame.setting;
     this.wake();
-    if (!memory || (turn === this.#shown.turn && memory.frog === this.#shown.frog)) return;
-    const follows = turn === this.#shown.turn + 1 && memory.frog === this.#shown.frog;
+    if (!memory || (continues && turn === this.#shown.turn)) return;
+    const follows = continues && turn === this.#shown.turn + 1;
     const before = follows ? this.#actors.filter((actor) => actor.turn === turn - 1) : [];
     /** @type {Omit<Actor, "from">} */
     const own = { kind: "frog", id: memory.frog, at: memory.at, turn, ...memory.stats, own: true };
@@ -90,7 +91,7 @@ export class Stage {
       }
     }
     if (this.#shown.turn < 0) this.#drawnAt = -Infinity;
-    this.#shown = { turn, frog: memory.frog };
+    this.#shown = { turn, eyes };
     this.#turnedAt = follows && !STILL ? performance.now() : -Infinity;
     this.#drawMinimap(memory.at);
   }
@@ -135,7 +136,7 @@ export class Stage {
       view.label(letter, at[0] + 0.82, at[1] + 0.82, "#e6d6ff");
     }
     view.pen.globalAlpha = 1;
-    if (this.route.length > 0) view.trail([own.at, ...this.route], "#fffc");
+    if (game.frame.queue.length > 0) view.trail(this.#route(own.at), "#fffc");
     if (this.pointed) view.outline(this.pointed, "#fff9");
     const { chosen } = game.frame;
     if (chosen) view.outline(chosen === "stay" ? own.at : step(own.at, chosen), "#ffe98a");
@@ -145,15 +146,31 @@ export class Stage {
     this.#effects.draw(view, now);
   }
 
+  /**
+   * The cells that the moves which are chosen or waiting lead through.
+   * @type {(start: Cell) => Cell[]}
+   */
+  #route(start) {
+    const { frame, scenario } = this.game;
+    const route = [start];
+    for (const move of [frame.chosen, ...frame.queue]) {
+      if (!move || move === "stay") continue;
+      const next = step(route[route.length - 1], move);
+      if (!"~#".includes(terrainAt(scenario.map, next) ?? "#")) route.push(next);
+    }
+    return route;
+  }
+
   /** @type {(at: Cell, drift: number) => void} */
   #aimCamera(at, drift) {
     const { view } = this;
     const side = Math.min(view.canvas.clientWidth, view.canvas.clientHeight);
     const close = Math.min(64, side / (2 * this.game.scenario.radius + 5));
-    view.zoom = Math.max(1, clamp(view.zoomToFit, close, 88) * this.#magnify);
+    const least = this.game.seesAll ? Math.min(close, 24) : close;
+    view.zoom = Math.max(1, clamp(view.zoomToFit, least, 88) * this.#magnify);
     view.span.forEach((span, axis) => {
-      // The camera may look past the edge, so that no cell is stuck under the page's overlays.
-      const [size, reach] = [view.size[axis], span / 2 - 1.5];
+      // The camera looks half a cell past the edge, where hops and health bars reach.
+      const [size, reach] = [view.size[axis], span / 2 - 0.5];
       const aim = size < span - 0.9 ? size / 2 : clamp(at[axis] + 0.5, reach, size - reach);
       view.centre[axis] += (aim - view.centre[axis]) * drift;
     });

@@ -37,7 +37,7 @@ export function say(id, text) {
 }
 
 /** What each element was last filled from. */
-const sources = new Map();
+const sources = new WeakMap();
 
 /**
  * Builds an element's children, unless `source` is as it was: a click on a child that is replaced
@@ -45,9 +45,9 @@ const sources = new Map();
  * @type {(id: string, source: unknown, build: () => Node[]) => void}
  */
 export function fill(id, source, build) {
-  const key = JSON.stringify(source);
-  if (sources.get(id) !== key) find(id).replaceChildren(...build());
-  sources.set(id, key);
+  const [node, key] = [find(id), JSON.stringify(source)];
+  if (sources.get(node) !== key) node.replaceChildren(...build());
+  sources.set(node, key);
 }
 
 /** @param {HTMLCanvasElement} canvas */
