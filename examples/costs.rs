@@ -1,4 +1,4 @@
-//! Counts what each operation of `Backend` costs on `cmux`, by rehearsals that need no key.
+//! Counts what each operation of `Backend` costs on `cmux`, in an outline, which needs no key.
 //!
 //! ```text
 //! cargo run --release --example costs
@@ -8,6 +8,7 @@ use std::io::{self, Write};
 
 use fhe_core::{
     Backend, BackendName, Board, Cmux, Engine, Field, Light, Mark, Size, Table, offsets,
+    switch_count,
 };
 
 const SIZE: Size = Size::new(32, 32);
@@ -37,6 +38,10 @@ fn layer(b: &Cmux) -> Vec<Mark<Cmux>> {
         .collect()
 }
 
+fn light(b: &Cmux) -> Light<Cmux> {
+    Light { radius: 2, lit: offsets(2).map(|_| b.bit(true)).collect() }
+}
+
 /// A byte that follows no pattern.
 fn scramble(number: u32) -> u32 {
     blake3::hash(&number.to_le_bytes()).as_bytes()[0].into()
@@ -54,6 +59,9 @@ const OPERATIONS: &[(&str, Operation)] = &[
     ("select", |b| vec![b.select(&bits::<1>(b)[0], &byte(b), &byte(b))]),
     ("equal", |b| vec![b.pack([b.equal(&byte(b), &byte(b))])]),
     ("at_most", |b| vec![b.pack([b.at_most(&byte(b), &byte(b))])]),
+    ("min", |b| vec![b.min(&byte(b), &byte(b))]),
+    ("and_words", |b| vec![b.and_words(&byte(b), &byte(b))]),
+    ("multiply", |b| vec![b.multiply(&byte(b), &byte(b))]),
     ("add", |b| vec![b.add(&byte(b), &byte(b))]),
     ("subtract", |b| vec![b.subtract(&byte(b), &byte(b))]),
     ("sum, 8 words", |b| vec![b.sum([(); 8].map(|()| byte(b)))]),
@@ -62,11 +70,16 @@ const OPERATIONS: &[(&str, Operation)] = &[
         vec![b.pack([b.at_most(&x, &y)])]
     }),
     ("saturate, to 4 bits", |b| vec![b.saturate(&byte(b), 4)]),
-    ("pick, of 15", |b| vec![b.pick(&b.pack(bits::<4>(b)), &[(); 15].map(|()| byte(b)))]),
-    ("put, among 15", |b| {
+    ("index, of 15", |b| vec![b.index(&b.pack(bits::<4>(b)), &[(); 15].map(|()| byte(b)))]),
+    ("assign, among 15", |b| {
         let mut slots = [(); 15].map(|()| byte(b));
-        b.put(&b.pack(bits::<4>(b)), &mut slots, &byte(b));
+        b.assign(&b.pack(bits::<4>(b)), &mut slots, &byte(b));
         slots.into()
+    }),
+    ("shuffle, 52 public words", |b| {
+        let mut deck: Vec<_> = (0..52).map(|card| b.word(card)).collect();
+        b.shuffle(&mut deck, &b.random(switch_count(52)));
+        deck
     }),
     ("look_up, 256 entries", |b| look_up(b, 8)),
     ("look_up, 65,536 entries", |b| look_up(b, 16)),
@@ -80,9 +93,10 @@ const OPERATIONS: &[(&str, Operation)] = &[
         vec![b.read(&Field::new(SIZE, |cell| scramble(SIZE.index(cell) as u32) & 1), &place(b))]
     }),
     ("find, 16 marks", |b| vec![b.find(&layer(b), &place(b))]),
+    ("covers, 16 marks", |b| vec![b.pack([b.covers(&layer(b), &place(b))])]),
+    ("notices, radius 2", |b| vec![b.pack([b.notices(&layer(b)[0], &place(b), &light(b))])]),
     ("window, 16 marks, radius 2", |b| {
-        let light = Light { radius: 2, lit: offsets(2).map(|_| b.bit(true)).collect() };
-        b.window(&layer(b), &place(b), &light).into_iter().map(|pane| pane.value).collect()
+        b.window(&layer(b), &place(b), &light(b)).into_iter().map(|pane| pane.value).collect()
     }),
 ];
 
@@ -90,7 +104,7 @@ fn main() -> io::Result<()> {
     let mut out = io::stdout();
     writeln!(out, "{:28} bootstraps CMuxes", "operation")?;
     for (name, operation) in OPERATIONS {
-        let b = Cmux::rehearsal(Board::new(SIZE, BackendName::Cmux));
+        let b = Cmux::outline(Board::new(SIZE, BackendName::Cmux));
         let results = operation(&b);
         b.work_ahead();
         let inputs = b.cost();

@@ -1,7 +1,7 @@
 //! Logic on wires, and the one place that decides when to bootstrap.
 
 use std::cell::{Cell, RefCell};
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Ordering;
 
 use super::bit_poly::{BitPoly, Sheets};
 use super::bootstrap::ROLL_BITS;
@@ -208,11 +208,12 @@ impl Logic for CmuxLogic {
 
     /// The condition is the bit that is cheaper to choose with. If either would take a bootstrap,
     /// it is one that was passed over before, so a bit that meets many others is bootstrapped at
-    /// its second meeting at the latest. Failing that it is the noisier, whose noise then goes.
+    /// its second meeting at the latest. Failing that it is the less noisy, which tends to be
+    /// computed earlier and so makes the shorter chain of bootstraps.
     fn symmetric_and(&self, a: &Wire, b: &Wire) -> Wire {
         let mut bits = [a, b];
         bits.sort_by_key(|bit| {
-            (self.price(bit), !bit.was_passed_over(), Reverse(bit.noise().total()), bit.name())
+            (self.price(bit), !bit.was_passed_over(), bit.noise().total(), bit.name())
         });
         if !self.is_ready(bits[0]) {
             bits[1].pass_over();

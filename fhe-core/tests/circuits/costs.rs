@@ -119,15 +119,15 @@ fn the_order_of_operands_changes_neither_results_nor_costs() {
 fn a_bit_that_gates_many_others_is_the_one_that_is_bootstrapped() {
     for swapped in [false, true] {
         let b = &Cmux::rehearsal(Board::NONE);
-        let (shared, others) = (b.veil(true), b.veil_word(0x5a5a, 16));
-        // Noise makes each of the others the first choice for a bootstrap.
-        let others = b.when(&b.unmask(&b.veil(false), true), &others);
+        // Its noise makes the shared bit the second choice for a bootstrap.
+        let shared = b.and(&b.unmask(&b.veil(false), true), &b.veil(true));
+        let others = b.veil_word(0x5a5a, 16);
         let gate = |bit| if swapped { b.and(&bit, &shared) } else { b.and(&shared, &bit) };
         let work = || {
             let gated = b.pack((0..16).map(|index| gate(b.bit_of(&others, index))));
             assert_eq!(open(b, &[gated]), [0x5a5a]);
         };
-        assert_eq!(bootstraps(b, std::slice::from_ref(&others), work), 2);
+        assert_eq!(bootstraps(b, &[others.clone(), b.pack([shared.clone()])], work), 2);
     }
 }
 
