@@ -40,7 +40,7 @@ pub struct Samples {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Slot {
     pub word: usize,
-    pub place: u32,
+    pub position: u32,
     pub sample: usize,
 }
 
@@ -67,7 +67,7 @@ impl Sealed {
     pub fn words(&self, opened: &[bool]) -> Vec<u32> {
         let mut words = self.public.clone();
         for slot in &self.slots {
-            words[slot.word] ^= u32::from(opened[slot.sample]) << slot.place;
+            words[slot.word] ^= u32::from(opened[slot.sample]) << slot.position;
         }
         words
     }

@@ -12,10 +12,14 @@ impl<L: Logic> Clone for Number<L> {
 }
 
 impl<L: Logic> Number<L> {
-    /// The number of `width` bits whose digits are `digit(lowest bit's place, radix)`.
+    /// The number of `width` bits whose digits are `digit(lowest bit's position, radix)`.
     pub fn from_digits(width: u32, mut digit: impl FnMut(u32, u8) -> Digit<L::Wire>) -> Self {
-        let places = (0..width).step_by(L::DIGIT_BITS as usize);
-        Self(places.map(|place| digit(place, 1 << L::DIGIT_BITS.min(width - place))).collect())
+        let positions = (0..width).step_by(L::DIGIT_BITS as usize);
+        Self(
+            positions
+                .map(|position| digit(position, 1 << L::DIGIT_BITS.min(width - position)))
+                .collect(),
+        )
     }
 
     /// `f` of some digits, modulo 2^`width`.
@@ -25,19 +29,22 @@ impl<L: Logic> Number<L> {
         width: u32,
         f: impl Fn(&[u8]) -> u32,
     ) -> Self {
-        Self::from_digits(width, |place, radix| {
-            l.lookup(inputs, radix, |values| ((f(values) >> place) % u32::from(radix)) as u8)
+        Self::from_digits(width, |position, radix| {
+            l.lookup(inputs, radix, |values| ((f(values) >> position) % u32::from(radix)) as u8)
         })
     }
 
+    #[cfg(feature = "stock")]
     pub fn constant(l: &L, value: u32, width: u32) -> Self {
         Self::from_fn(l, &[], width, |_| value)
     }
 
     pub fn from_bits(l: &L, bits: &[L::Wire]) -> Self {
-        Self::from_digits(bits.len() as u32, |place, radix| {
-            let own: Vec<_> =
-                bits[place as usize..][..radix.ilog2() as usize].iter().map(Digit::bit).collect();
+        Self::from_digits(bits.len() as u32, |position, radix| {
+            let own: Vec<_> = bits[position as usize..][..radix.ilog2() as usize]
+                .iter()
+                .map(Digit::bit)
+                .collect();
             l.lookup(&own.iter().collect::<Vec<_>>(), radix, |bits| {
                 bits.iter().rfold(0, |high, bit| 2 * high + bit)
             })
@@ -67,9 +74,9 @@ impl<L: Logic> Number<L> {
     /// `self + other + carry`, modulo 2^`width`.
     pub fn add(&self, l: &L, other: &Self, carry: bool, width: u32) -> Self {
         let (zero, mut carry) = (Digit::bit(&l.constant(false)), l.constant(carry));
-        Self::from_digits(width, |place, radix| {
+        Self::from_digits(width, |position, radix| {
             let [a, b] = [self, other]
-                .map(|number| number.0.get((place / L::DIGIT_BITS) as usize).unwrap_or(&zero));
+                .map(|number| number.0.get((position / L::DIGIT_BITS) as usize).unwrap_or(&zero));
             let sum;
             (sum, carry) = l.add_digits(a, b, &carry, radix);
             sum
@@ -77,14 +84,17 @@ impl<L: Logic> Number<L> {
     }
 
     /// `2^width - 1 - self`.
+    #[cfg(feature = "stock")]
     pub fn complement(&self, l: &L, width: u32) -> Self {
-        Self::from_digits(width, |place, radix| {
-            let digit: Vec<_> = self.0.get((place / L::DIGIT_BITS) as usize).into_iter().collect();
+        Self::from_digits(width, |position, radix| {
+            let digit: Vec<_> =
+                self.0.get((position / L::DIGIT_BITS) as usize).into_iter().collect();
             l.lookup(&digit, radix, |values| radix - 1 - values.first().unwrap_or(&0))
         })
     }
 
     /// For each digit, whether it equals that of `other`.
+    #[cfg(feature = "stock")]
     pub fn agreements<'a>(&'a self, l: &'a L, other: &'a Self) -> impl Iterator<Item = L::Wire> {
         self.0.iter().zip(&other.0).map(|(a, b)| l.test(&[a, b], |values| values[0] == values[1]))
     }
@@ -99,6 +109,7 @@ impl<L: Logic> Number<L> {
     }
 
     /// Whether this is at most the public `limit`, which must fit.
+    #[cfg(feature = "stock")]
     pub fn at_most(&self, l: &L, limit: u32) -> L::Wire {
         self.0.iter().zip(0..).fold(l.constant(true), |so_far, (digit, index)| {
             let limit = Self::digit_of(limit, index);

@@ -38,7 +38,7 @@ impl<L: Representation> Circuit<L> {
                         parcel.taps.push((node, tap.bit));
                         parcel.taps.len() - 1
                     });
-                    parcel.sealed.slots.push(Slot { word, place: position, sample });
+                    parcel.sealed.slots.push(Slot { word, position, sample });
                     tap.inverted
                 });
                 parcel.sealed.public[word] |= u32::from(public) << position;

@@ -207,8 +207,8 @@ pub trait Logic: Sized + Send + 'static {
 
     /// The low `width` bits of a diagram's value at `index`.
     fn decide(&self, diagram: &Diagram, index: &[Self::Wire], width: u32) -> Vec<Self::Wire> {
-        let bit = |place: u32| {
-            let leaf = |value: u32| self.constant(value >> place & 1 == 1);
+        let bit = |position: u32| {
+            let leaf = |value: u32| self.constant(value >> position & 1 == 1);
             diagram.fold(leaf, |bit, one, zero| self.mux(&index[bit as usize], one, zero))
         };
         (0..width).map(bit).collect()

@@ -38,6 +38,7 @@ pub fn pattern<L: Logic>(l: &L, field: &Field, [x, y]: &Axes<L>) -> Bits<L> {
 }
 
 /// A read-only memory: each row sums its column lines, and the row lines pick one sum.
+#[cfg(feature = "stock")]
 pub fn table<L: Logic>(l: &L, field: &Field, axes: &Axes<L>) -> Bits<L> {
     let [columns, rows] = lines(l, field, axes);
     by_rare_cells(l, field, |cells| {

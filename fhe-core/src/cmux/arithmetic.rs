@@ -154,17 +154,17 @@ impl Terms {
         }
         let mut bits = Vec::new();
         for lowest in (0..width).step_by(stride as usize) {
-            let places = 0..stride.min((width - lowest) as i32);
+            let columns = 0..stride.min((width - lowest) as i32);
             let ones = (least as i32..=most as i32).flat_map(|value| {
                 let entry = f(value) >> lowest;
-                let set = places.clone().filter(move |place| entry >> place & 1 == 1);
-                set.map(move |place| value * stride + place)
+                let set = columns.clone().filter(move |column| entry >> column & 1 == 1);
+                set.map(move |column| value * stride + column)
             });
             let entry = self.rotate(l, &l.graph().constant(&BitPoly::ones(ones)), stride);
             if !entry.noise().leaves_room() {
                 return None;
             }
-            bits.extend(places.map(|place| entry.shifted(place)));
+            bits.extend(columns.map(|column| entry.shifted(column)));
         }
         Some(bits)
     }
@@ -193,8 +193,8 @@ impl Word {
         if let (_, Some(terms)) = self.route(l) {
             return terms.rotate(l, poly, stride);
         }
-        self.bits.iter().zip(0..).fold(poly.clone(), |poly, (bit, place)| {
-            l.condition(bit).choose(l.graph(), &poly.shifted(stride << place), &poly)
+        self.bits.iter().zip(0..).fold(poly.clone(), |poly, (bit, index)| {
+            l.condition(bit).choose(l.graph(), &poly.shifted(stride << index), &poly)
         })
     }
 }

@@ -13,17 +13,17 @@ use crate::public::Diagram;
 pub struct BitPoly(Arc<[u64; N / 64]>);
 
 impl BitPoly {
-    /// The poly with a 1 at each of these places, modulo `N`.
-    pub fn ones(places: impl IntoIterator<Item = i32>) -> Self {
+    /// The polynomial with a 1 at each of these positions, modulo `N`.
+    pub fn ones(positions: impl IntoIterator<Item = i32>) -> Self {
         let mut words = [0; N / 64];
-        for place in places.into_iter().map(|place| place as usize % N) {
-            words[place / 64] |= 1 << (place % 64);
+        for position in positions.into_iter().map(|position| position as usize % N) {
+            words[position / 64] |= 1 << (position % 64);
         }
         Self(Arc::new(words))
     }
 
-    pub fn get(&self, place: usize) -> bool {
-        self.0[place % N / 64] >> (place % 64) & 1 == 1
+    pub fn get(&self, position: usize) -> bool {
+        self.0[position % N / 64] >> (position % 64) & 1 == 1
     }
 
     pub fn is_zero(&self) -> bool {

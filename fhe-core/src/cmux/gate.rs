@@ -54,8 +54,9 @@ impl Gate for CmuxGate {
     }
 
     fn rehearse(&self, inputs: &[&BitPoly]) -> BitPoly {
-        let read =
-            |place: usize, flip: bool| BitPoly::ones((inputs[0].get(place) ^ flip).then_some(0));
+        let read = |position: usize, flip: bool| {
+            BitPoly::ones((inputs[0].get(position) ^ flip).then_some(0))
+        };
         match *self {
             Self::Constant(ref poly) => poly.clone().unwrap_or_else(|| BitPoly::ones([])),
             Self::Xor { shift } => inputs[0].zip(inputs[1], shift.into(), |a, b| a ^ b),
@@ -90,11 +91,9 @@ impl Encrypted {
             CmuxGate::Constant(None) => Value::new(Glwe::zero()),
             CmuxGate::Constant(Some(ref poly)) => {
                 let mut glwe = Glwe::zero();
-                glwe.0[1]
-                    .0
-                    .iter_mut()
-                    .enumerate()
-                    .for_each(|(place, value)| *value = f64::from(u8::from(poly.get(place))) / 2.0);
+                glwe.0[1].0.iter_mut().enumerate().for_each(|(position, value)| {
+                    *value = f64::from(u8::from(poly.get(position))) / 2.0
+                });
                 Value::new(glwe)
             }
             CmuxGate::Xor { shift } => {

@@ -293,9 +293,9 @@ impl Logic for CmuxLogic {
         if bits.iter().any(|bit| self.known(bit).is_none()) {
             return bits;
         }
-        let ones = bits.iter().zip(0..).filter_map(|(bit, place)| bit.flip.then_some(place));
+        let ones = bits.iter().zip(0..).filter_map(|(bit, index)| bit.flip.then_some(index));
         let poly = self.graph.constant(&BitPoly::ones(ones));
-        (0..bits.len() as i32).map(|place| poly.shifted(place)).collect()
+        (0..bits.len() as i32).map(|index| poly.shifted(index)).collect()
     }
 
     fn store(wire: &Wire, index_of: impl FnMut(&Node<CmuxGate>) -> usize) -> StoredWire {

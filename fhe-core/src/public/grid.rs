@@ -114,7 +114,7 @@ impl Size {
         cell.x < self.width && cell.y < self.height
     }
 
-    /// The place of `cell` in reading order.
+    /// The index of `cell` in reading order.
     pub fn index(self, cell: Cell) -> usize {
         usize::from(cell.y) * usize::from(self.width) + usize::from(cell.x)
     }

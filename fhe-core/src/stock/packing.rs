@@ -12,7 +12,7 @@ pub const MAX_NOISE: i32 = 25;
 pub struct Packing {
     pub weights: Vec<i32>,
     pub bias: i32,
-    pub table: [u8; SLOTS],
+    pub lut: [u8; SLOTS],
 }
 
 impl Packing {
@@ -40,7 +40,7 @@ impl Packing {
                 .zip(radices)
                 .map(|(weight, &radix)| (-weight).max(0) * i32::from(radix - 1))
                 .sum();
-            let mut table = [None; SLOTS];
+            let mut lut = [None; SLOTS];
             for (digits, &value) in inputs.iter().zip(values) {
                 let slot: i32 = bias
                     + weights
@@ -48,9 +48,9 @@ impl Packing {
                         .zip(digits)
                         .map(|(weight, &digit)| weight * i32::from(digit))
                         .sum::<i32>();
-                (*table.get_mut(slot as usize)?.get_or_insert(value) == value).then_some(())?;
+                (*lut.get_mut(slot as usize)?.get_or_insert(value) == value).then_some(())?;
             }
-            Some(Self { weights, bias, table: table.map(Option::unwrap_or_default) })
+            Some(Self { weights, bias, lut: lut.map(Option::unwrap_or_default) })
         })
     }
 }

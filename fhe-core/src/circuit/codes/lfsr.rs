@@ -42,7 +42,7 @@ impl Lfsr {
     }
 
     fn feedback<L: Logic>(&self, l: &L, bits: &[L::Wire]) -> L::Wire {
-        let tapped = bits.iter().enumerate().filter(|(place, _)| self.taps >> place & 1 == 1);
+        let tapped = bits.iter().enumerate().filter(|(position, _)| self.taps >> position & 1 == 1);
         tapped.fold(l.constant(false), |sum, (_, bit)| l.xor(&sum, bit))
     }
 }

@@ -14,11 +14,11 @@ impl<L: Logic> Code<L> for OneHot {
     }
 
     fn decode(&self, l: &L, digits: &Digits<L>) -> Number<L> {
-        let with_bit = |place: u32| {
-            digits.iter().zip(0u32..).filter(move |(_, value)| value >> place & 1 == 1)
+        let with_bit = |position: u32| {
+            digits.iter().zip(0u32..).filter(move |(_, value)| value >> position & 1 == 1)
         };
         let bits = (0..width_of(self.side - 1))
-            .map(|place| l.one_of(with_bit(place).map(|(digit, _)| digit.wire().clone())));
+            .map(|position| l.one_of(with_bit(position).map(|(digit, _)| digit.wire().clone())));
         Number::from_bits(l, &bits.collect::<Vec<_>>())
     }
 

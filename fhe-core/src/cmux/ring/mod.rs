@@ -191,7 +191,7 @@ impl Glwe {
     pub fn seal(&self) -> Sealed {
         let bits = vec![Sample { mask: 0, coefficient: 0, body: self.sample_body(0) }];
         let samples = Samples { masks: vec![self.sample_mask()], bits };
-        Sealed { samples, public: vec![0], slots: vec![Slot { word: 0, place: 0, sample: 0 }] }
+        Sealed { samples, public: vec![0], slots: vec![Slot { word: 0, position: 0, sample: 0 }] }
     }
 
     pub(crate) fn sample_mask(&self) -> Vec<u32> {

@@ -42,7 +42,7 @@ pub enum IntegerGate {
     Sum {
         weights: Vec<i32>,
         bias: i32,
-        table: Option<[u8; SLOTS]>,
+        lut: Option<[u8; SLOTS]>,
     },
     Roll(Roll),
 }
@@ -51,13 +51,13 @@ impl Gate for IntegerGate {
     type Plain = i32;
 
     fn bootstraps(&self) -> u64 {
-        (!matches!(self, Self::Sum { table: None, .. })).into()
+        (!matches!(self, Self::Sum { lut: None, .. })).into()
     }
 
     fn rehearse(&self, inputs: &[&i32]) -> i32 {
         match self {
             Self::Roll(roll) => (roll.rehearse() & 1).into(),
-            Self::Sum { weights, bias, table } => {
+            Self::Sum { weights, bias, lut } => {
                 let sum = bias
                     + inputs
                         .iter()
@@ -65,8 +65,8 @@ impl Gate for IntegerGate {
                         .map(|(&input, weight)| input * weight)
                         .sum::<i32>();
                 // Under encryption a sum out of range reads the table negated.
-                table.map_or(sum, |table| {
-                    i32::from(table[sum as usize % SLOTS])
+                lut.map_or(sum, |lut| {
+                    i32::from(lut[sum as usize % SLOTS])
                         * if sum as usize % (2 * SLOTS) < SLOTS { 1 } else { -1 }
                 })
             }
@@ -86,25 +86,25 @@ impl Encrypted {
     fn bootstrap(
         &self,
         input: LweCiphertextOwned<u64>,
-        table: &LookupTableOwned,
+        lut: &LookupTableOwned,
     ) -> LweCiphertextOwned<u64> {
         let key = &self.key.0;
         let input = Ciphertext::new(
             input,
-            table.degree,
+            lut.degree,
             NoiseLevel::NOMINAL,
             key.message_modulus,
             key.carry_modulus,
             key.atomic_pattern.kind(),
         );
-        key.apply_lookup_table(&input, table).ct
+        key.apply_lookup_table(&input, lut).ct
     }
 
     fn run_one(&self, Job { gate, inputs }: &Job<IntegerGate>) -> LweCiphertextOwned<u64> {
         let key = &self.key.0;
         let mut sum = key.create_trivial(0).ct;
         match gate {
-            IntegerGate::Sum { weights, bias, table } => {
+            IntegerGate::Sum { weights, bias, lut } => {
                 for (input, &weight) in inputs.iter().zip(weights) {
                     slice_algorithms::slice_wrapping_add_scalar_mul_assign(
                         sum.as_mut(),
@@ -116,10 +116,10 @@ impl Encrypted {
                     &mut sum,
                     Plaintext(UNIT.wrapping_mul(*bias as u64)),
                 );
-                match table {
-                    Some(table) => self.bootstrap(
+                match lut {
+                    Some(lut) => self.bootstrap(
                         sum,
-                        &key.generate_lookup_table(|slot| table[slot as usize].into()),
+                        &key.generate_lookup_table(|slot| lut[slot as usize].into()),
                     ),
                     None => sum,
                 }

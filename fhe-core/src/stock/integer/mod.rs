@@ -58,17 +58,17 @@ pub struct IntegerLogic {
 }
 
 impl IntegerLogic {
-    fn node(&self, wire: &Wire, table: Option<[u8; SLOTS]>) -> Node<IntegerGate> {
+    fn node(&self, wire: &Wire, lut: Option<[u8; SLOTS]>) -> Node<IntegerGate> {
         let (inputs, weights) = wire.terms.iter().cloned().unzip();
-        self.graph.node(IntegerGate::Sum { weights, bias: wire.bias, table }, inputs)
+        self.graph.node(IntegerGate::Sum { weights, bias: wire.bias, lut }, inputs)
     }
 
-    fn bootstrap(&self, wire: &Wire, table: [u8; SLOTS]) -> Wire {
+    fn bootstrap(&self, wire: &Wire, lut: [u8; SLOTS]) -> Wire {
         assert!(wire.noise() <= MAX_NOISE, "every sum is kept within the parameters' noise");
         if wire.terms.is_empty() {
-            return Wire { bias: table[wire.bias as usize % SLOTS].into(), ..Wire::default() };
+            return Wire { bias: lut[wire.bias as usize % SLOTS].into(), ..Wire::default() };
         }
-        Wire { terms: vec![(self.node(wire, Some(table)), 1)], bias: 0 }
+        Wire { terms: vec![(self.node(wire, Some(lut)), 1)], bias: 0 }
     }
 
     /// A weighted sum whose noise is safe: the parts that add most are bootstrapped first. The
@@ -120,13 +120,13 @@ impl IntegerLogic {
             .entry((radices, values.clone()))
             .or_insert_with_key(find)
             .clone();
-        if let Some(Packing { weights, bias, table }) = packing {
+        if let Some(Packing { weights, bias, lut }) = packing {
             return self.bootstrap(
                 &self.safe_sum(
                     bias,
                     digits.iter().map(|digit| digit.wire().clone()).zip(weights).collect(),
                 ),
-                table,
+                lut,
             );
         }
         // Too wide for one bootstrap: sum the cases of the last digit, of which one applies.
