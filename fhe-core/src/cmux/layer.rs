@@ -1,5 +1,6 @@
-//! Layers by rotation: a layer is a few polynomials, and rotating one to a reader's place lays
-//! its whole window at fixed coefficients, whatever stands in it.
+//! Layers by rotation. Each bit of the marks' values is one polynomial, a plane, with a
+//! coefficient for each cell. Rotating a plane by a reader's place brings the reader's cell to
+//! coefficient 0, and so every cell of its window to a public coefficient.
 
 use super::bit_poly::BitPoly;
 use super::layout::Layout;
@@ -135,7 +136,7 @@ impl Reader<'_> {
 
     /// Each bit of the marks' values as a polynomial centred on this reader. `spot` gives the
     /// isolated bit that stands for a mark at a place. The marks are split into as many groups as
-    /// it takes to keep the noise of each sum safe.
+    /// it takes to keep each sum within the noise of 624 CMuxes, 60 of them by one selector.
     fn planes(&self, layer: &[Mark<Cmux>], spot: impl Fn(&Place) -> Wire) -> Vec<Vec<Wire>> {
         let (l, graph, scale, nothing) = (self.l, self.l.graph(), self.scale(), Wire::default());
         let times_value = |mark: &Mark<Cmux>, footprint: &Wire| -> Vec<Wire> {
@@ -149,15 +150,18 @@ impl Reader<'_> {
 
         // A spot's own noise stays in its mark's cell, and goes with it if the mark is absent.
         // No two that are present share a cell, so of all spots only the noisiest counts.
-        // Aimed marks may share one beside the board, so their spots keep their own counts too.
+        // Aimed marks may share one beside the board, so an aimed reader counts theirs too.
         let spots: Vec<_> = standing(l, layer).map(|mark| (mark, spot(&mark.at.inner))).collect();
         let noisiest =
             spots.iter().map(|(_, spot)| spot.noise()).fold(Noise::default(), Noise::beside);
         let to_come = noisiest.plus(self.at.centre(l, &self.dot(), scale).noise());
         let mut groups: Vec<Vec<Wire>> = vec![Vec::new()];
         for (mark, spot) in spots {
-            let spot =
-                if mark.at.inner.is_aimed { spot } else { spot.with_noise(Noise::default()) };
+            let spot = if self.at.is_aimed && mark.at.inner.is_aimed {
+                spot
+            } else {
+                spot.with_noise(Noise::default())
+            };
             let footprint = mark.at.inner.centre(l, &spot, scale.reversed());
             let own = times_value(mark, &self.across_tiles(footprint, &mark.at.inner, self.at));
             let group = groups.last_mut().expect("there is always a group");

@@ -1,4 +1,7 @@
-//! A place as a rotation: a base, and a log of the moves made since.
+//! A place as a rotation: a base in binary, and a log of the moves made since.
+//!
+//! To read at a place, a polynomial is multiplied by `X` to the power of the place: one CMux for
+//! each bit of the base, and three for each logged move. So a move needs no adder.
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
@@ -28,13 +31,13 @@ pub struct Scale {
 }
 
 impl Scale {
-    /// The scale of a ruler along one axis.
+    /// The scale that ignores the other axis.
     pub fn along(axis: usize, stride: i32) -> Self {
         let strides = [0, 1].map(|other| if other == axis { stride } else { 0 });
         Self { strides, low_bits: u8::BITS }
     }
 
-    /// The scale that carries the front coefficient out to a place.
+    /// The scale that moves coefficient 0 to a place's coefficient.
     pub fn reversed(self) -> Self {
         Self { strides: self.strides.map(|stride| -stride), ..self }
     }
@@ -84,7 +87,7 @@ impl Place {
         choices.filter_map(Program::as_selector).fold(Noise::default(), add)
     }
 
-    /// The most CMuxes that it takes to rotate a ruler to this place.
+    /// The most CMuxes that it takes to rotate a polynomial by one coordinate.
     pub(super) fn cmuxes_along_an_axis(&self) -> u32 {
         u8::BITS + 3 * self.log.len() as u32
     }

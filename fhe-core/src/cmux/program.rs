@@ -28,7 +28,7 @@ enum Step {
 }
 
 impl Program {
-    /// Larger programs are forgotten. One replay must also fit the noise that may share a selector.
+    /// Larger programs are forgotten. It is below the 64 CMuxes that may share a selector.
     const MAX_SIZE: u32 = 48;
 
     pub fn constant(value: bool) -> Self {

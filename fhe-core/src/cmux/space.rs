@@ -22,7 +22,8 @@ pub struct RotationSpace {
     extent: OnceLock<Field>,
     /// For each bit of a field, its tiles.
     fields: Cache<Vec<Sheets>>,
-    /// For each axis, the eight bits of every coordinate in a row.
+    /// For each axis, a polynomial whose coefficients `8c..8c + 8` are the bits of `c`. Rotating
+    /// it by a place gives that coordinate.
     rulers: [BitPoly; 2],
 }
 
@@ -40,8 +41,9 @@ impl RotationSpace {
         Reader { l, layout: self.layout, at }
     }
 
-    /// The same place with room in its log for another move. Light passes through four logs on
-    /// its way into a view, so moves that keep using one selector fill a log early.
+    /// The same place with room in its log for another move. A lit mark is rotated by four logs
+    /// on its way into a view, and all four together may use one selector 64 times. So a log also
+    /// counts as full once it has used one selector 8 times.
     fn with_room(&self, l: &CmuxLogic, place: &Place) -> Place {
         if place.log_len() < self.layout.max_log && place.log_noise().is_spread_thin() {
             place.clone()
