@@ -20,3 +20,7 @@ pub mod screen;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/write-a-game.md")]
 struct WriteAGame;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/operations.md")]
+struct Operations;
