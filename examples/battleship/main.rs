@@ -9,6 +9,9 @@ mod bot;
 mod rules;
 mod text;
 
+/// The page that `build.rs` has made of `player.rs` and `page/`.
+const PAGE: frog_net::Page = include!(concat!(env!("OUT_DIR"), "/battleship.rs"));
+
 fn main() -> std::process::ExitCode {
-    frog_net::main(|()| Ok(rules::Battleship))
+    frog_net::main_with_page(PAGE, |()| Ok(rules::Battleship))
 }

@@ -2,7 +2,7 @@
 
 use frog_engine::{Game, printable};
 
-use crate::{ScreenEnd, screen};
+use crate::{Page, ScreenEnd, screen};
 
 /// Shows a match until it ends or its person quits.
 pub type Screen<G> = fn(ScreenEnd<G>) -> anyhow::Result<()>;
@@ -26,6 +26,8 @@ pub struct Frontend<G: Game> {
     pub scenario: fn(&G) -> (&'static str, String),
     /// Reads a line of a moves file. By default it holds one action.
     pub parse_moves: ParseMoves<G>,
+    /// The page with the browser player, which a host serves.
+    pub page: Option<Page>,
 }
 
 impl<G: Game> Default for Frontend<G> {
@@ -40,6 +42,7 @@ impl<G: Game> Default for Frontend<G> {
                 ("scenario.json", serde_json::to_string(game).expect("a configuration is JSON"))
             },
             parse_moves: |line, _| Ok(vec![parse_action::<G>(line)?]),
+            page: None,
         }
     }
 }

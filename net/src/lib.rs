@@ -1,8 +1,8 @@
 //! A program for any [`Game`](frog_engine::Game): local and hosted play, stores, external bots and
 //! plain screens.
 //!
-//! [`main`] is all that a game needs. It has the commands `play`, `host`, `join`, `replay` and
-//! `matches`.
+//! [`main`] is all that a game needs. It has the commands `play`, `host`, `join`, `replay`,
+//! `matches` and `page`.
 //!
 //! ```no_run
 //! # fn program<G: frog_engine::Game>(game: G) -> std::process::ExitCode {
@@ -19,15 +19,17 @@ mod frontend;
 mod host;
 mod line;
 mod local;
+mod page;
 mod record;
 mod screen;
 mod seat;
 mod sockets;
 mod store;
 
-pub use cli::main;
+pub use cli::{main, main_with_page};
 pub use frontend::{Frontend, ParseMoves, Screen};
 pub use line::{MatchEnd, ScreenEnd, line};
 pub use local::{LocalMatch, Occupant};
+pub use page::Page;
 pub use screen::{print, scores_table};
 pub use {anyhow, clap};

@@ -15,5 +15,6 @@ pub struct Args {
 
 /// Hosts a match until it ends.
 pub fn run(Args { scenario, host }: Args) -> anyhow::Result<()> {
-    frog_net::cli::host::run(host, FrogGame::from(Arc::new(super::load_scenario(&scenario)?)))
+    let game = FrogGame::from(Arc::new(super::load_scenario(&scenario)?));
+    frog_net::cli::host::run(host, game, Some(super::frontend::PAGE))
 }

@@ -43,6 +43,8 @@ enum Command {
     Replay(replay::Args),
     /// List, resume and erase stored matches
     Matches(matches::Args),
+    /// Write the page that plays in a browser, to serve it from a place that you trust
+    Page(frog_net::cli::page::Args),
     /// Edit a scenario in a browser
     Edit(edit::Args),
     /// List the built-in scenarios
@@ -80,6 +82,7 @@ impl Cli {
             Command::Join(args) => join::run(args),
             Command::Replay(args) => replay::run(args),
             Command::Matches(args) => matches::run(args),
+            Command::Page(args) => frog_net::cli::page::run(args, Some(frontend::PAGE)),
             Command::Edit(args) => edit::run(args),
             Command::Scenarios(args) => scenarios::run(args),
             Command::Check(args) => check::run(args),

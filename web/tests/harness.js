@@ -13,7 +13,7 @@ import { chromium } from "playwright-core";
 /** @import { TestContext } from "node:test" */
 /** @import { BrowserContextOptions, Page } from "playwright-core" */
 
-const PROGRAM =
+export const PROGRAM =
   process.env.FROG ?? fileURLToPath(new URL("../../target/release/frog", import.meta.url));
 
 const executablePath = (process.env.PATH ?? "")
@@ -22,10 +22,15 @@ const executablePath = (process.env.PATH ?? "")
   .find(existsSync);
 assert(executablePath, "put chromium on PATH, or name it in CHROMIUM");
 
-const browser = await chromium.launch({
+/** Browsers trust loopback as they do https. Under this name it is as plain as a home network. */
+export const PLAIN_HOST = "pond.test";
+
+export const LAUNCH = {
   executablePath,
-  args: ["--disable-gpu", "--disable-quic"],
-});
+  args: ["--disable-gpu", "--disable-quic", `--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1`],
+};
+
+export const browser = await chromium.launch(LAUNCH);
 after(() => browser.close());
 
 /**
@@ -44,8 +49,8 @@ export function scenarioFile(t, text) {
  * @param {TestContext} t
  * @param {string[]} args
  */
-export async function frog(t, args, pattern = /http:\S+(?=\n)/) {
-  const child = spawn(PROGRAM, args, { stdio: ["ignore", "pipe", "pipe"] });
+export async function frog(t, args, pattern = /http:\S+(?=\n)/, program = PROGRAM) {
+  const child = spawn(program, args, { stdio: ["ignore", "pipe", "pipe"] });
   t.after(() => child.kill("SIGKILL"));
   let output = "";
   const exit = once(child, "close").then(([code]) => ({ code, output }));

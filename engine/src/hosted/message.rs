@@ -32,6 +32,21 @@ pub struct Ticket {
     pub password: [u8; 16],
 }
 
+impl Ticket {
+    /// The right to the same seat in the next match. Showing it asks the host for that match.
+    pub fn rematch(self) -> Self {
+        let derived = blake3::derive_key("frog rematch password", &self.password);
+        Self { password: *derived.first_chunk().expect("a password is shorter"), ..self }
+    }
+
+    /// Whether a connection's first message shows this ticket.
+    pub fn is_shown_in(self, hello: &[u8]) -> bool {
+        // Digests compare in constant time.
+        let digest = |ticket: Self| blake3::hash(&codec::encode(&ticket));
+        codec::decode::<Hello>(hello).is_ok_and(|hello| digest(hello.ticket) == digest(self))
+    }
+}
+
 /// A guest's first message on each connection.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Hello {

@@ -81,6 +81,11 @@ impl Invite {
         blake3::derive_key("frog invite fingerprint", &self.token())
     }
 
+    /// The invite to the match that the same players may play next.
+    pub fn rematch(&self) -> Self {
+        Self { ticket: self.ticket.rematch(), ..self.clone() }
+    }
+
     fn token(&self) -> Vec<u8> {
         codec::encode(&(self.ticket, self.host))
     }

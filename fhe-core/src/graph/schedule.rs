@@ -6,9 +6,9 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use tracing::trace_span;
-use web_time::{Duration, Instant};
 
 use super::plan::{Plan, Task};
 use super::{Evaluator, Job, Node};
@@ -16,6 +16,8 @@ use crate::Progress;
 
 /// Work shorter than this shows no progress.
 const PATIENCE: Duration = Duration::from_secs(1);
+/// WebAssembly has no clock. There, about this many bootstraps take that long.
+const PATIENCE_IN_BOOTSTRAPS: u64 = 100;
 
 struct Queues<G> {
     tasks: Vec<Task<G>>,
@@ -135,7 +137,12 @@ fn work<G>(
 impl<G: Send + Sync> Plan<G> {
     pub fn run(self, evaluator: &dyn Evaluator<G>, progress: Option<&Progress>) {
         let Self { tasks, cost, .. } = self;
-        let (unfinished, start) = (tasks.len(), Instant::now());
+        let unfinished = tasks.len();
+        let start = cfg!(not(target_arch = "wasm32")).then(Instant::now);
+        let is_long = || match start {
+            Some(start) => start.elapsed() > PATIENCE,
+            None => cost.bootstraps > PATIENCE_IN_BOOTSTRAPS,
+        };
         let mut queues = Queues {
             tasks,
             cheap: BinaryHeap::new(),
@@ -151,7 +158,7 @@ impl<G: Send + Sync> Plan<G> {
             }
         }
         let report = |done: u64| match progress {
-            Some(progress) if cost.bootstraps > 0 && start.elapsed() > PATIENCE => {
+            Some(progress) if cost.bootstraps > 0 && is_long() => {
                 progress("Bootstrapping", done as f32 / cost.bootstraps as f32)
             }
             _ => {}

@@ -5,7 +5,7 @@ use std::path::Path;
 use fhe_core::Size;
 
 use super::fields::{Entry, Field, Table};
-use super::{Map, Terrain, grid, pattern, tmx};
+use super::{Map, Terrain, grid, pattern};
 use crate::text::{self, FileError, Place};
 
 /// The terrain, and what else a map file brings. Nothing here is checked against the rules yet.
@@ -81,8 +81,9 @@ impl MapContents {
     ) -> Result<Self, FileError> {
         let file = Place::file(&path.to_string_lossy());
         let text = text::body(text, &file)?;
-        if tmx::is_from_tiled(text) {
-            return tmx::read(text, path, tiles);
+        #[cfg(feature = "tiled")]
+        if super::tmx::is_from_tiled(text) {
+            return super::tmx::read(text, path, tiles);
         }
         Self::untiled(grid::file(text, &file)?, tiles)
     }
@@ -98,5 +99,9 @@ impl MapContents {
 /// Whether a file holds a map and no scenario. A scenario has an `=` in it, and a grid has none.
 pub fn is_map_file(text: &str, path: &Path) -> bool {
     let toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-    !toml && (tmx::is_from_tiled(text.trim_start_matches('\u{feff}')) || !text.contains('='))
+    #[cfg(feature = "tiled")]
+    if super::tmx::is_from_tiled(text.trim_start_matches('\u{feff}')) {
+        return !toml;
+    }
+    !toml && !text.contains('=')
 }

@@ -13,6 +13,7 @@ mod regions;
 mod routes;
 mod tables;
 mod thing;
+#[cfg(feature = "tiled")]
 mod tmx;
 mod write;
 

@@ -7,8 +7,9 @@ use anyhow::{Context, Error, Result, anyhow, ensure};
 use frog_engine::wire::Address;
 use frog_engine::{Game, Terms};
 
-use crate::Occupant;
-use crate::host::{self, Place, Settings};
+use crate::host::{self, Browsers, Place, Settings};
+use crate::page::PageUrl;
+use crate::{Occupant, Page};
 
 /// The arguments of `host`.
 #[derive(clap::Args)]
@@ -20,6 +21,12 @@ pub struct Args {
     /// The ws:// or wss:// address for the invites, if players come through a proxy
     #[arg(long)]
     url: Option<Address>,
+    /// Where the links lead, if the players trust another copy of the page more than the host's
+    #[arg(long, value_name = "URL")]
+    page_url: Option<PageUrl>,
+    /// Draw each link as a QR code, for phones
+    #[arg(long, conflicts_with = "json")]
+    qr: bool,
     /// The folder to keep the match in [default: one of your own for this game and address]
     #[arg(long, value_name = "DIR")]
     state: Option<PathBuf>,
@@ -52,8 +59,8 @@ fn socket_address(text: &str) -> Result<SocketAddr> {
     addresses.next().context("that name has no address")
 }
 
-/// Hosts a match until it ends.
-pub fn run<G: Game>(args: Args, game: G) -> Result<()> {
+/// Hosts a match until it ends, and serves the game's `page` if it has one.
+pub fn run<G: Game>(args: Args, game: G, page: Option<Page>) -> Result<()> {
     let Args { listen, url, state, new, turn_seconds, quorum, absent_seconds, json, .. } = args;
     let terms = Terms { audit: !args.no_audit, quorum, turn_seconds, absent_seconds };
     let (seats, named) = (game.seats(), args.bots.len());
@@ -67,5 +74,10 @@ pub fn run<G: Game>(args: Args, game: G) -> Result<()> {
         });
     }
     let place = state.map_or(Place::Default, Place::Given);
-    host::run(Settings { game, listen, url, place, is_new: new, terms, bots, json })
+    ensure!(
+        page.is_some() || args.page_url.is_some() || !args.qr,
+        "this game has no page, so there are no links to draw"
+    );
+    let browsers = Browsers { page, page_url: args.page_url, qr: args.qr };
+    host::run(Settings { game, listen, url, place, is_new: new, terms, bots, browsers, json })
 }

@@ -31,6 +31,9 @@ pub struct Args {
     /// The folder to keep your share in [default: one of your own for this invite]
     #[arg(long, value_name = "DIR")]
     state: Option<PathBuf>,
+    /// Play the next match with the same players, once the invite's has ended
+    #[arg(long)]
+    again: bool,
     #[command(flatten)]
     player: PlayerArgs,
 }
@@ -72,7 +75,21 @@ fn name(text: &str) -> Result<String> {
 pub fn run<G: Game>(args: Args, frontend: &Frontend<G>) -> Result<()> {
     // Not parsed by clap, which would repeat a mistyped invite, password and all, in its error.
     let invite = args.invite_file.as_deref().map(read_invite).transpose()?.or(args.invite);
-    play(invite.map(|text| text.parse()).transpose()?, args.state, args.player, frontend)
+    let mut invite = invite.map(|text| text.parse::<Invite>()).transpose()?;
+    if args.again {
+        let first = invite.context("--again needs the invite of the match that has ended")?;
+        invite = Some(next_match::<G>(&first, args.state.is_none())?);
+    }
+    play(invite, args.state, args.player, frontend)
+}
+
+/// The invite to the first rematch that has not ended here. Only default folders can tell that.
+fn next_match<G: Game>(invite: &Invite, has_default_folders: bool) -> Result<Invite> {
+    let mut next = invite.rematch();
+    while has_default_folders && Seat::open::<G>(Some(next.clone()), None)?.is_finished {
+        next = next.rematch();
+    }
+    Ok(next)
 }
 
 fn read_invite(path: &Path) -> Result<String> {

@@ -105,6 +105,7 @@ fn resume<G: Game>(folder: PathBuf, player: PlayerArgs, frontend: &Frontend<G>) 
         // A match keeps the terms that it began with.
         terms: Terms::default(),
         bots: label.bots,
+        browsers: host::Browsers { page: frontend.page, ..Default::default() },
         json: player.json,
     })
 }

@@ -4,6 +4,7 @@
 pub mod host;
 pub mod join;
 pub mod matches;
+pub mod page;
 pub mod play;
 pub mod replay;
 
@@ -17,7 +18,7 @@ use clap::{Parser, Subcommand};
 use frog_engine::Game;
 
 use crate::agents::Program;
-use crate::{Frontend, console};
+use crate::{Frontend, Page, console};
 
 /// A game whose state nobody can see. Without a command, it plays a local match.
 #[derive(Parser)]
@@ -47,12 +48,28 @@ enum Command<A: clap::Args> {
     Matches(matches::Args),
     /// Print a recorded match
     Replay(replay::Args),
+    /// Write the page that plays in a browser, to serve it from a place that you trust
+    Page(page::Args),
 }
 
 /// The whole program of a game. `game` makes the game from the arguments `A` that `play` and `host`
 /// take beside their own: a type that derives [`clap::Args`], or `()`.
 pub fn main<A: clap::Args, G: Game>(game: impl FnOnce(A) -> Result<G>) -> ExitCode {
-    let frontend = Frontend::default();
+    program(Frontend::default(), game)
+}
+
+/// The same, for a game that also plays by link, on a page that `frog-page` has built.
+pub fn main_with_page<A: clap::Args, G: Game>(
+    page: Page,
+    game: impl FnOnce(A) -> Result<G>,
+) -> ExitCode {
+    program(Frontend { page: Some(page), ..Frontend::default() }, game)
+}
+
+fn program<A: clap::Args, G: Game>(
+    frontend: Frontend<G>,
+    game: impl FnOnce(A) -> Result<G>,
+) -> ExitCode {
     let mut words: Vec<_> = std::env::args_os().collect();
     let is_command = |word: &OsString| {
         word.to_str().is_some_and(|word| {
@@ -64,10 +81,11 @@ pub fn main<A: clap::Args, G: Game>(game: impl FnOnce(A) -> Result<G>) -> ExitCo
     }
     let run = || match Cli::<A>::parse_from(words).command {
         Command::Play(WithGame { game: own, args }) => play::run(args, game(own)?, &frontend),
-        Command::Host(WithGame { game: own, args }) => host::run(args, game(own)?),
+        Command::Host(WithGame { game: own, args }) => host::run(args, game(own)?, frontend.page),
         Command::Join(args) => join::run(args, &frontend),
         Command::Matches(args) => matches::run(args, &frontend),
         Command::Replay(args) => replay::run::<G>(args),
+        Command::Page(args) => page::run(args, frontend.page),
     };
     exit_code(run())
 }

@@ -20,8 +20,7 @@ pub(super) fn start<G: Game>(host_folder: &Path, label: &HostLabel) -> Result<Ve
         IpAddr::V6(Ipv6Addr::UNSPECIFIED) => Ipv6Addr::LOCALHOST.into(),
         ip => ip,
     });
-    let invites =
-        super::invites(format!("ws://{address}").parse()?, &label.secret, label.bots.len());
+    let invites = super::invites(format!("ws://{address}").parse()?, label);
     let mut bots = Vec::new();
     for (number, (invite, name)) in invites.into_iter().zip(&label.bots).enumerate() {
         let Some(name) = name else { continue };

@@ -1,20 +1,25 @@
 //! A host's life: its state folder and invites, the match, and what is left of both at the end.
 
 mod bots;
+mod invites;
 mod output;
+mod rematch;
 mod serve;
 
 use std::net::{SocketAddr, TcpListener};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use frog_engine::hosted::{Host, Summary, Ticket, summary};
-use frog_engine::wire::{Address, Invite};
+use frog_engine::hosted::{Host, Summary, summary};
+use frog_engine::wire::Address;
 use frog_engine::{Game, Terms};
 use keygen::channel::Secret;
 
+pub(crate) use self::invites::Browsers;
+use self::invites::{address, invites};
 use self::output::Output;
 use crate::console::{self, command_line, note};
+use crate::page::NOT_BUILT;
 use crate::store::{DiskStore, HostLabel, Label, folder};
 
 /// Which folder holds the match.
@@ -40,24 +45,41 @@ pub(crate) struct Settings<G> {
     pub(crate) terms: Terms,
     /// By seat, the bots to run.
     pub(crate) bots: Vec<Option<String>>,
+    pub(crate) browsers: Browsers,
     pub(crate) json: bool,
 }
 
-/// Hosts a match to its end, from its start or from where the state folder has it.
-pub(crate) fn run<G: Game>(settings: Settings<G>) -> Result<()> {
+/// Hosts a match, and as many more as its players ask for.
+pub(crate) fn run<G: Game>(mut settings: Settings<G>) -> Result<()> {
+    let mut next = host(&settings, None)?;
+    while let Some((label, terms)) = next {
+        (settings.is_new, settings.terms, settings.bots) = (true, terms, label.bots.clone());
+        note("The same players play again. Their links still work, and so does `join --again`.");
+        next = host(&settings, Some(label))?;
+    }
+    Ok(())
+}
+
+/// Hosts a match to its end, from its start or from where the state folder has it. A rematch comes
+/// with its label. If a player asks for another, this gives the label and the terms for that.
+fn host<G: Game>(
+    settings: &Settings<G>,
+    rematch: Option<HostLabel>,
+) -> Result<Option<(HostLabel, Terms)>> {
     let game = blake3::hash(&serde_json::to_vec(&(G::NAME, &settings.game))?).into();
-    let folder = prepare_folder(&settings, &game)?;
-    let (store, label, listener) = open(&settings, &folder, game)?;
+    let folder = prepare_folder(settings, &game)?;
+    let (store, label, listener) = open(settings, &folder, game, rematch)?;
     let stored = summary(&store)?;
-    let invites = invites(address(&settings.url, label.listen)?, &label.secret, label.bots.len());
-    let tickets = invites.iter().map(|invite| invite.ticket).collect();
+    let invites = invites(address(&settings.url, label.listen)?, &label);
+    let tickets: Vec<_> = invites.iter().map(|invite| invite.ticket).collect();
     let game = settings.game.clone();
-    let host = Host::open(store, game, settings.terms, tickets, console::progress())?;
+    let host = Host::open(store, game, settings.terms, tickets.clone(), console::progress())?;
 
     let mut output = Output::new(&settings.game, host.terms(), settings.json);
-    output.invites(&invites, &label.bots);
+    let links = settings.browsers.links(&settings.url, &label)?;
+    output.invites(&invites, &links, settings.browsers.qr, &label.bots);
     let is_over = host.unfinished().is_empty();
-    tell_start(&settings, &folder, stored.as_ref(), is_over);
+    tell_start(settings, &folder, stored.as_ref(), is_over);
     let keeps_terms = (host.terms(), &label.bots) != (settings.terms, &settings.bots);
     if keeps_terms && !is_over && !matches!(settings.place, Place::Stored(_)) {
         note("It keeps the terms and the bots that it began with; --new starts one with others.");
@@ -66,11 +88,16 @@ pub(crate) fn run<G: Game>(settings: Settings<G>) -> Result<()> {
         (None, Vec::new())
     } else {
         tell_address(label.listen, &settings.url);
+        if links.is_empty() && settings.browsers.page.is_some() {
+            note(NOT_BUILT);
+        }
         output.terms();
         (Some(listener?), bots::start::<G>(&folder, &label)?)
     };
 
-    let unfinished = serve::serve(host, listener, label.secret, &mut output)?;
+    let (terms, page) = (host.terms(), settings.browsers.page.unwrap_or_default());
+    let door = serve::Door { listener, secret: label.secret.clone(), page, tickets: &tickets };
+    let serve::Served { unfinished, has_browsers } = serve::serve(host, door, &mut output)?;
     if unfinished.is_empty() {
         // Their verdicts are the host's.
         bots.into_iter().for_each(|bot| drop(bot.finish()));
@@ -84,7 +111,10 @@ pub(crate) fn run<G: Game>(settings: Settings<G>) -> Result<()> {
             output.names(unfinished)
         ));
     }
-    output.conclude()
+    output.conclude()?;
+    // Only a page offers to play again, so no script waits for a host that has nothing left to do.
+    let goes_on = has_browsers && unfinished.is_empty() && rematch::wait(&label, &tickets, page)?;
+    Ok(goes_on.then(|| (HostLabel { rematches: label.rematches + 1, ..label }, terms)))
 }
 
 /// The match's folder, emptied if a new match is asked for.
@@ -110,6 +140,7 @@ fn open<G: Game>(
     settings: &Settings<G>,
     folder: &Path,
     game: [u8; 32],
+    rematch: Option<HostLabel>,
 ) -> Result<(DiskStore, HostLabel, Result<TcpListener>)> {
     let bind = |address| {
         TcpListener::bind(address).with_context(|| {
@@ -117,16 +148,17 @@ fn open<G: Game>(
         })
     };
     // A new match that cannot listen leaves no folder behind.
-    let early = (!folder::has_store(folder)).then(|| bind(settings.listen)).transpose()?;
+    let mut listen = rematch.as_ref().map_or(settings.listen, |label| label.listen);
+    let early = (!folder::has_store(folder)).then(|| bind(listen)).transpose()?;
     let mut store = DiskStore::open(folder)?;
-    let (mut listen, url) = (settings.listen, settings.url.as_ref().map(Address::to_string));
-    let (secret, bots) = match Label::load(&store)? {
-        None => (Secret::fresh(), settings.bots.clone()),
+    let url = settings.url.as_ref().map(Address::to_string);
+    let (secret, bots, rematches) = match Label::load(&store)?.or(rematch.map(Label::Host)) {
+        None => (Secret::fresh(), settings.bots.clone(), 0),
         Some(Label::Host(label)) if label.game == game => {
             if listen.port() == 0 {
                 listen.set_port(label.listen.port());
             }
-            (label.secret, label.bots)
+            (label.secret, label.bots, label.rematches)
         }
         Some(_) => bail!(
             "{} holds another match; give another --state folder, or add --new",
@@ -135,7 +167,7 @@ fn open<G: Game>(
     };
     let listener = early.map_or_else(|| bind(listen), Ok);
     let listen = listener.as_ref().map_or(Ok(listen), TcpListener::local_addr)?;
-    let label = HostLabel { game, secret, listen, url, bots };
+    let label = HostLabel { game, secret, listen, url, bots, rematches };
     Label::Host(label.clone()).save(&mut store)?;
     // Only a match that has ended may go without, and nothing is printed before that is known.
     let has_ended = summary(&store)?.is_some_and(|summary| summary.verdict.is_some());
@@ -174,33 +206,8 @@ fn tell_start<G: Game>(
 }
 
 fn tell_address(listen: SocketAddr, url: &Option<Address>) {
-    note(&format!("Listening on {listen}. Send each player one invite, privately."));
+    note(&format!("Listening on {listen}. Send each player one invite or link, privately."));
     if listen.ip().is_loopback() && url.is_none() {
         note("No other machine can join at that address; --listen 0.0.0.0:7764 lets them.");
     }
-}
-
-/// The address that the invites carry.
-fn address(url: &Option<Address>, listen: SocketAddr) -> Result<Address> {
-    Ok(match url {
-        Some(url) => url.clone(),
-        None if listen.ip().is_unspecified() => {
-            let address =
-                format!("ws://{}:{}", gethostname::gethostname().display(), listen.port());
-            address.parse().ok().context("this machine's name makes no address; give --url")?
-        }
-        None => format!("ws://{listen}").parse()?,
-    })
-}
-
-fn invites(address: Address, secret: &Secret, seats: usize) -> Vec<Invite> {
-    let invite = |seat: u8| {
-        let password = *secret.derive(&[seat]).first_chunk().expect("a password is shorter");
-        Invite {
-            address: address.clone(),
-            host: secret.public_key(),
-            ticket: Ticket { seat, password },
-        }
-    };
-    (0..seats as u8).map(invite).collect()
 }

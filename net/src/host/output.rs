@@ -7,6 +7,7 @@ use frog_engine::{Game, SeatSet, Terms, Verdict, printable};
 use serde_json::json;
 
 use crate::console::{self, command_line, note};
+use crate::page::qr_code;
 use crate::screen::{Remarks, scores_table};
 
 pub(super) struct Output<G: Game> {
@@ -23,20 +24,34 @@ impl<G: Game> Output<G> {
         Self { remarks, json, is_closed: false, verdict: None }
     }
 
-    /// Prints the invites of the seats that have no bot.
-    pub(super) fn invites(&mut self, invites: &[Invite], bots: &[Option<String>]) {
+    /// Prints the invites of the seats that have no bot, and their links if there are any.
+    pub(super) fn invites(
+        &mut self,
+        invites: &[Invite],
+        links: &[String],
+        qr: bool,
+        bots: &[Option<String>],
+    ) {
         let seats = || invites.iter().map(Invite::to_string).zip(bots).enumerate();
         let open: Vec<_> =
             seats().filter_map(|(_, (invite, bot))| bot.is_none().then_some(invite)).collect();
+        let link = |seat: usize| links.get(seat).filter(|_| bots[seat].is_none());
+        let open_links: Vec<_> = (0..bots.len()).filter_map(link).collect();
         let line = |(seat, (invite, bot)): (_, (String, &Option<String>))| {
             let name = printable(&self.remarks.roster.name(seat));
             match bot {
                 Some(bot) => format!("{name}: the bot {bot}, which this host runs"),
-                None => format!("{name}: {}", command_line(&["join", &invite])),
+                None => {
+                    let command = format!("{name}: {}", command_line(&["join", &invite]));
+                    let link = link(seat).map(|link| format!("\n  or in a browser: {link}"));
+                    let code =
+                        links.get(seat).filter(|_| qr).map(|link| format!("\n{}", qr_code(link)));
+                    command + &link.unwrap_or_default() + &code.unwrap_or_default()
+                }
             }
         };
         let lines: Vec<_> = seats().map(line).collect();
-        self.print(json!({ "invites": open }).to_string(), lines.join("\n"));
+        self.print(json!({ "invites": open, "links": open_links }).to_string(), lines.join("\n"));
     }
 
     pub(super) fn terms(&self) {

@@ -4,7 +4,7 @@ use std::net::TcpListener;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use frog_engine::hosted::{Host, HostEvent, Refusal};
+use frog_engine::hosted::{Host, HostEvent, Refusal, Ticket};
 use frog_engine::seat::Update;
 use frog_engine::{Game, SeatSet};
 use keygen::channel::Secret;
@@ -12,6 +12,8 @@ use tokio::sync::mpsc::{self, Receiver, Sender};
 use tokio::time::timeout;
 
 use super::output::Output;
+use super::rematch;
+use crate::Page;
 use crate::console::{note, waiting};
 use crate::sockets::server::{self, Caller};
 use crate::sockets::{self, CLOSING_TIME, Outbox, Received, Traffic};
@@ -34,27 +36,45 @@ struct Link {
     received: Received,
 }
 
+/// Where callers come in.
+pub(super) struct Door<'a> {
+    pub(super) listener: Option<TcpListener>,
+    pub(super) secret: Secret,
+    pub(super) page: Page,
+    pub(super) tickets: &'a [Ticket],
+}
+
+/// How a match's connections ended.
+pub(super) struct Served {
+    /// The seats that have not fetched the end.
+    pub(super) unfinished: SeatSet,
+    /// Whether a seat was played in a browser.
+    pub(super) has_browsers: bool,
+}
+
 struct Server<'a, G: Game> {
     host: Host<G, DiskStore>,
     links: Vec<Link>,
     connections: u64,
+    tickets: &'a [Ticket],
+    has_browsers: bool,
     output: &'a mut Output<G>,
 }
 
-/// Feeds `host` until its match has ended. Returns the seats that have not fetched the end.
+/// Feeds `host` until its match has ended.
 pub(super) fn serve<G: Game>(
     host: Host<G, DiskStore>,
-    listener: Option<TcpListener>,
-    secret: Secret,
+    Door { listener, secret, page, tickets }: Door,
     output: &mut Output<G>,
-) -> Result<SeatSet> {
-    let mut server = Server { host, links: Vec::new(), connections: 0, output };
+) -> Result<Served> {
+    let mut server =
+        Server { host, links: Vec::new(), connections: 0, tickets, has_browsers: false, output };
     // The host computes on this thread, and the sockets live on the runtime's.
     sockets::runtime()?.block_on(async {
         let (caller_sender, callers) = mpsc::channel(1);
         if let Some(listener) = listener {
             listener.set_nonblocking(true)?;
-            tokio::spawn(server::listen(listener.try_into()?, secret, caller_sender));
+            tokio::spawn(server::listen(listener.try_into()?, secret, page, caller_sender));
         }
         let (sender, mut inbox) = mpsc::channel(READ_AHEAD);
         let outcome = server.feed(callers, sender, &mut inbox).await;
@@ -62,7 +82,10 @@ pub(super) fn serve<G: Game>(
         // Let the last messages out: each connection holds a sender until it has closed.
         server.links.clear();
         timeout(CLOSING_TIME, async { while inbox.recv().await.is_some() {} }).await.ok();
-        outcome.map(|()| server.host.unfinished())
+        outcome.map(|()| Served {
+            unfinished: server.host.unfinished(),
+            has_browsers: server.has_browsers,
+        })
     })
 }
 
@@ -108,10 +131,15 @@ impl<G: Game> Server<'_, G> {
     /// Gives a caller its seat, or the reason why not.
     fn admit(
         &mut self,
-        Caller { hello, connection }: Caller,
+        Caller { hello, connection, is_browser }: Caller,
         inbox: Sender<Arrival>,
     ) -> Result<()> {
+        if rematch::is_asked(self.tickets, &hello) {
+            // It calls again, until the others have fetched the end of this match.
+            return Ok(());
+        }
         let admitted = self.host.admit(&hello)?;
+        self.has_browsers |= is_browser && admitted.is_ok();
         self.connections += 1;
         let number = self.connections;
         let received = admitted.map(|seat| self.link(seat).received.clone());

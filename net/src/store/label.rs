@@ -34,6 +34,8 @@ pub(crate) struct HostLabel {
     pub(crate) url: Option<String>,
     /// By seat, the bots that the host runs.
     pub(crate) bots: Vec<Option<String>>,
+    /// How many matches the same players have played before this one.
+    pub(crate) rematches: u32,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
