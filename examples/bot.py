@@ -1,7 +1,10 @@
 #!/usr/bin/env python3
 """A bot that hops towards the nearest item that it sees, and otherwise explores.
 
+    frog play pond --bot-command "python3 examples/bot.py"
     frog join INVITE --bot-command "python3 examples/bot.py"
+
+It must flush each answer, and log on standard error only.
 """
 
 import json
