@@ -161,7 +161,7 @@ fn a_bot_stays_in_step_through_stray_late_and_bad_lines() {
     let told = text(&output.stderr);
     assert_eq!(cells.collect::<Value>(), expected, "{told}");
     for remark in
-        ["log on standard error", "Turn 2: the bot did not answer", "Turn 4: \"hop\" is no move"]
+        ["log on standard error", "Turn 2: the bot did not answer", "Turn 4: `hop` is not a move"]
     {
         assert!(told.contains(remark), "{told}");
     }

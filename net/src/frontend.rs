@@ -1,5 +1,7 @@
 //! What a game's program may replace: its screens, and how its files are written.
 
+use std::str::FromStr;
+
 use frog_engine::{Game, printable};
 
 use crate::{Page, ScreenEnd, screen};
@@ -50,5 +52,8 @@ impl<G: Game> Default for Frontend<G> {
 /// The action that somebody has typed, or what is wrong with it.
 pub(crate) fn parse_action<G: Game>(text: &str) -> Result<G::Action, String> {
     let text = text.trim();
-    text.parse().map_err(|cause| printable(&format!("\"{text:.60}\" is no move: {cause}")))
+    text.parse().map_err(|cause: <G::Action as FromStr>::Err| match printable(&cause.to_string()) {
+        cause if cause.contains(&format!("`{text}`")) => cause,
+        cause => printable(&format!("\"{text:.60}\" is no move: {cause}")),
+    })
 }

@@ -1,11 +1,13 @@
 //! The files that hold a match's [`Record`].
 
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use frog_engine::Record;
+
+use crate::store::folder::private_file;
 
 /// The size of the largest record that is read.
 const LIMIT: u64 = 256 << 20;
@@ -21,8 +23,10 @@ pub fn read(path: &Path) -> Result<Record> {
     read().with_context(|| format!("cannot replay {}", path.display()))
 }
 
+/// A new file is its owner's alone, since a record shows the whole match.
 pub(crate) fn write(path: &Path, record: &Record) -> Result<()> {
-    fs::write(path, record.to_json())
+    (private_file().create(true).truncate(true).open(path))
+        .and_then(|mut file| file.write_all(record.to_json().as_bytes()))
         .with_context(|| format!("cannot write the record to {}", path.display()))
 }
 

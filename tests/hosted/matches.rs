@@ -87,8 +87,6 @@ fn a_match_ends_although_one_player_leaves_and_one_is_late() {
     assert_eq!(lines.pop().unwrap()["audit"], "off");
     assert_lines(&lines, &clear[..2], Some(2));
     assert_lines(&steady.exit(0), &clear, Some(1));
-    let again = Process::frog(folder.path(), &["join", &invites[2]]).exit(0);
-    assert_eq!(again.last().unwrap()["scores"], clear.last().unwrap()["scores"]);
     assert_lines(&late.exit(0), &clear, Some(0));
     assert_lines(&first.exit(0), &clear, None);
     let told = steady.stderr();

@@ -1,19 +1,31 @@
 //! Lines of text from a source that may be endless or ill-formed.
 
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, BufReader, Read};
 
 /// The bytes of a line that count. The rest of it is skipped.
 const LINE_LIMIT: usize = 4096;
 
 /// Each line as soon as it has ended, with LF, CRLF or CR, and without a byte-order mark.
 pub(crate) struct Lines<R> {
-    bytes: io::Bytes<R>,
+    source: R,
     after_return: bool,
 }
 
 impl<R: BufRead> Lines<R> {
     pub(crate) fn new(source: R) -> Self {
-        Self { bytes: source.bytes(), after_return: false }
+        Self { source, after_return: false }
+    }
+}
+
+impl<R: Read> Lines<BufReader<R>> {
+    /// The next line, and all that were written together with it.
+    pub(crate) fn next_burst(&mut self) -> Option<Vec<String>> {
+        let mut burst = vec![self.next()?.ok()?];
+        // The first byte may be the rest of a CRLF.
+        while self.source.buffer().iter().skip(1).any(|&byte| byte == b'\n') {
+            burst.push(self.next()?.ok()?);
+        }
+        Some(burst)
     }
 }
 
@@ -23,7 +35,7 @@ impl<R: BufRead> Iterator for Lines<R> {
     fn next(&mut self) -> Option<Self::Item> {
         let mut line = Vec::new();
         loop {
-            let byte = match self.bytes.next() {
+            let byte = match self.source.by_ref().bytes().next() {
                 Some(Ok(byte)) => byte,
                 Some(Err(error)) => return Some(Err(error)),
                 None if line.is_empty() => return None,

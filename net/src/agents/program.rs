@@ -1,12 +1,13 @@
 //! The bot protocol: a program reads each turn as a line of JSON, and answers with a line.
 
+use std::collections::VecDeque;
 use std::io::{BufReader, Write};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
-use std::{fs, io, thread};
+use std::{fs, io, iter, thread};
 
 use anyhow::{Context, Result};
 use frog_engine::agent::{Agent, Answer, Notify, StartAgent};
@@ -20,8 +21,10 @@ use crate::frontend::parse_action;
 pub(crate) const LAST_WORDS: Duration = Duration::from_secs(2);
 /// The wait for a real answer after a line that is none, from a bot that has given no other before.
 const AFTERTHOUGHT: Duration = Duration::from_millis(500);
-/// The lines that are read ahead. A program that prints more has to wait.
-const READ_AHEAD: usize = 1024;
+/// The least time from an answer to the next question, so that a line on its heels is no answer.
+const SETTLING: Duration = Duration::from_millis(2);
+/// The bursts of lines that are read ahead. A program that prints more has to wait.
+const READ_AHEAD: usize = 64;
 
 /// A program that can play a seat.
 pub(crate) struct Program {
@@ -72,20 +75,21 @@ impl Program {
         let mut process = Process::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()))
             .with_context(|| format!("cannot start the bot {}", self.name))?;
         let mut input = process.child.stdin.take().expect("it is piped");
-        let output = BufReader::new(process.child.stdout.take().expect("it is piped"));
+        let mut output =
+            Lines::new(BufReader::new(process.child.stdout.take().expect("it is piped")));
 
         let (turns, unwritten) = mpsc::channel::<String>();
         thread::spawn(move || {
             unwritten.iter().try_for_each(|line| input.write_all(line.as_bytes()))
         });
-        let (read, lines) = mpsc::sync_channel(READ_AHEAD);
-        thread::spawn(move || {
-            Lines::new(output).map_while(Result::ok).try_for_each(|line| read.send(line))
-        });
+        let (read, bursts) = mpsc::sync_channel(READ_AHEAD);
+        thread::spawn(move || iter::from_fn(|| output.next_burst()).try_for_each(|b| read.send(b)));
         Ok(Running {
             game: game.clone(),
             turns,
-            lines,
+            bursts,
+            lines: VecDeque::new(),
+            answered_at: Instant::now(),
             patience: self.patience,
             owed: 0,
             answers_badly: false,
@@ -100,7 +104,10 @@ impl Program {
 struct Running<G> {
     game: G,
     turns: Sender<String>,
-    lines: Receiver<String>,
+    bursts: Receiver<Vec<String>>,
+    /// What is left of the last burst.
+    lines: VecDeque<String>,
+    answered_at: Instant,
     patience: Duration,
     /// The turns that it has yet to answer. Late answers are told from timely ones by counting.
     owed: usize,
@@ -118,6 +125,21 @@ impl<G: Game> Running<G> {
         answer.or_else(|cause| if is_leave(line) { Ok(Answer::Leave) } else { Err(cause) })
     }
 
+    /// The next line, unless it is late.
+    fn next_line(&mut self, deadline: Instant) -> Result<Option<String>, String> {
+        let time_left = deadline.checked_duration_since(Instant::now());
+        if let Some(time_left) = time_left.filter(|_| self.lines.is_empty()) {
+            match self.bursts.recv_timeout(time_left) {
+                Ok(burst) => self.lines = burst.into(),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err("the bot has ended before the match did".into());
+                }
+            }
+        }
+        Ok(self.lines.pop_front())
+    }
+
     /// Mentions the first line that answers nothing.
     fn skip(&mut self, line: &str, notify: Notify) {
         if !std::mem::replace(&mut self.has_strayed, true) {
@@ -133,7 +155,9 @@ impl<G: Game> Running<G> {
 impl<G: Game> Agent<G> for Running<G> {
     fn answer(&mut self, report: &ReportOf<G>, notify: Notify) -> Result<Answer<G>, String> {
         // What came before the question cannot be its answer.
-        for line in self.lines.try_iter().take(READ_AHEAD).collect::<Vec<_>>() {
+        thread::sleep(SETTLING.saturating_sub(self.answered_at.elapsed()));
+        self.lines.extend(self.bursts.try_iter().take(READ_AHEAD).flatten());
+        while let Some(line) = self.lines.pop_front() {
             match Self::parse(&line) {
                 Ok(_) if self.owed > 0 => self.owed -= 1,
                 _ => self.skip(&line, notify),
@@ -143,17 +167,10 @@ impl<G: Game> Agent<G> for Running<G> {
         self.owed += 1;
 
         let (mut deadline, mut bad_lines, mut fault) = (Instant::now() + self.patience, 0, None);
-        while let Some(time_left) = deadline.checked_duration_since(Instant::now()) {
-            let line = match self.lines.recv_timeout(time_left) {
-                Ok(line) => line,
-                Err(RecvTimeoutError::Timeout) => break,
-                Err(RecvTimeoutError::Disconnected) => {
-                    return Err("the bot has ended before the match did".into());
-                }
-            };
+        while let Some(line) = self.next_line(deadline)? {
             match Self::parse(&line) {
                 Ok(answer) if self.owed == 1 => {
-                    (self.owed, self.answers_badly) = (0, false);
+                    (self.owed, self.answers_badly, self.answered_at) = (0, false, Instant::now());
                     return Ok(answer);
                 }
                 // Only now can the bot begin on the next turn, so its time starts again.

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use frog_engine::seat::Update;
 use frog_engine::wire::Invite;
 use frog_engine::{Game, SeatSet, Terms, Verdict, printable};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::console::{self, command_line, note};
 use crate::page::qr_code;
@@ -62,9 +62,11 @@ impl<G: Game> Output<G> {
         self.remarks.tell(update);
         match update {
             Update::Turn { report, .. } => {
-                let turn = report.turn;
-                let ledger =
-                    report.ledger.as_ref().map(|ledger| format!(",\"ledger\":{}", json!(ledger)));
+                // The ledger is written as in the players' lines.
+                let (turn, game) = (report.turn, self.remarks.roster.game.as_ref());
+                let own = game.and_then(|game| game.line(report).parse::<Value>().ok());
+                let ledger = own.as_ref().and_then(|line| line.get("ledger"));
+                let ledger = ledger.map(|ledger| format!(",\"ledger\":{ledger}"));
                 let line = format!("{{\"turn\":{turn}{}}}", ledger.unwrap_or_default());
                 self.print(line, format!("Turn {turn}"));
             }
