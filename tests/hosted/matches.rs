@@ -128,11 +128,17 @@ fn a_player_who_leaves_and_quits_finishes_leaving_first() {
     let host = Process::frog(folder.path(), &["host", "pond.toml"]);
     let invites = host.invites();
     let mut steady = Process::frog(folder.path(), &["join", &invites[0]]);
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/hosted/leave_and_quit.py");
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/hosted/terminal.py");
     let mut person = std::process::Command::new("python3");
     person.args([script, env!("CARGO_BIN_EXE_frog"), "join", &invites[1]]);
     let mut leaver = Process::spawn(folder.path(), &mut person);
 
+    steady.wait_for("aloud: ");
+    let told = steady.stderr();
+    leaver.wait_for(told.split_once("aloud: ").unwrap().1.split(' ').next().unwrap());
+    leaver.say("y");
+    leaver.wait_for("$$");
+    leaver.say("lyq");
     leaver.wait_for("Finishing your leave first");
     steady.say("down\nright");
     leaver.exit(0);

@@ -103,7 +103,7 @@ impl Playing {
             tokio::select! {
                 biased;
                 outcome = self.outcome => outcome.ok().context("the match broke down")?,
-                Ok(()) = interrupted() => bail!("interrupted; the same command goes on from here"),
+                Ok(()) = interrupted() => bail!("stopped before this seat was done; the same command finishes it"),
             }
         })
     }

@@ -1,6 +1,7 @@
 //! Runs a [`Guest`] on a real connection, a real disk and the real clock.
 
 use std::path::PathBuf;
+use std::pin::pin;
 use std::time::{Duration, Instant};
 
 use anyhow::{Error, Result, bail};
@@ -9,6 +10,7 @@ use frog_engine::hosted::{self, Guest, GuestEvent};
 use frog_engine::seat::{Command, Update};
 use frog_engine::wire::Address;
 use frog_engine::{Game, Verdict};
+use tokio::signal::ctrl_c;
 use tokio::sync::mpsc::{self, Receiver, UnboundedReceiver, UnboundedSender};
 use tokio::sync::oneshot;
 use tokio::time::timeout;
@@ -96,7 +98,8 @@ struct State {
     arriving_since: Option<Instant>,
     /// The work whose progress the screen shows.
     work: Option<&'static str>,
-    is_leaving: bool,
+    wants_to_leave: bool,
+    has_explained_leaving: bool,
     has_quit: bool,
     has_scores: bool,
     has_record: bool,
@@ -127,6 +130,8 @@ impl<G: Game> Player<G> {
         mut has_quit: oneshot::Receiver<()>,
     ) -> Result<()> {
         let start = Instant::now();
+        // Ctrl-C ends the process as usual until this is first polled, for a seat that is leaving.
+        let mut interrupt = pin!(ctrl_c());
         loop {
             // An action that came during a computation counts, however long that took.
             while let Ok(command) = commands.try_recv() {
@@ -149,7 +154,11 @@ impl<G: Game> Player<G> {
                 biased;
                 Some(command) = commands.recv() => self.obey_screen(command).map(|()| true)?,
                 Some(output) = reactions.recv() => self.obey_agent(output).map(|()| true)?,
-                _ = &mut has_quit, if !self.state.has_quit => self.quit(),
+                _ = &mut has_quit, if !self.state.has_quit => self.quit()?,
+                Ok(()) = &mut interrupt, if self.is_leaving() => {
+                    interrupt.set(ctrl_c());
+                    self.explain_leaving()?
+                }
                 // The guest forgets what it has not read when it loses a connection.
                 Some(event) = inbox.recv(), if is_idle => self.hear(event)?,
                 () = sockets::pause(wait) => true,
@@ -179,7 +188,8 @@ impl<G: Game> Player<G> {
     }
 
     fn obey(&mut self, command: Command<G>) -> Result<()> {
-        if matches!(command, Command::Leave) && !std::mem::replace(&mut self.state.is_leaving, true)
+        if matches!(command, Command::Leave)
+            && !std::mem::replace(&mut self.state.wants_to_leave, true)
         {
             self.show(Update::Notice(
                 "You leave when the others have acted. Keep this running until then, or they \
@@ -191,17 +201,30 @@ impl<G: Game> Player<G> {
     }
 
     /// The screen has gone. Tells whether the seat must still go on.
-    fn quit(&mut self) -> bool {
+    fn quit(&mut self) -> Result<bool> {
         self.state.has_quit = true;
         if self.state.verdict.is_some() {
             waiting("Telling the host that the match has ended here", None);
-        } else if self.state.is_leaving {
-            note(
-                "Finishing your leave first, for the others cannot go on without it. It waits for \
-                 them to act. After Ctrl-C, the same command finishes it.",
-            );
+        } else if self.is_leaving() {
+            return self.explain_leaving();
         }
-        self.state.verdict.is_some() || self.state.is_leaving
+        Ok(self.state.verdict.is_some())
+    }
+
+    fn is_leaving(&self) -> bool {
+        self.state.wants_to_leave && self.state.verdict.is_none()
+    }
+
+    /// Tells a person who stops a seat that is leaving why it goes on. The second time, it stops.
+    fn explain_leaving(&mut self) -> Result<bool> {
+        if std::mem::replace(&mut self.state.has_explained_leaving, true) {
+            bail!("you have not left yet, so the match waits; the same command finishes leaving");
+        }
+        note(
+            "Finishing your leave first, for the others cannot go on without it. It waits for \
+             them to act. Ctrl-C stops even so.",
+        );
+        Ok(true)
     }
 
     /// Takes what came of the socket. Tells whether the seat must still go on.
