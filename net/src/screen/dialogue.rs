@@ -23,16 +23,7 @@ const PACE: Duration = Duration::from_millis(400);
 /// Plays a match with the person at this terminal.
 pub(crate) fn converse<G: Game>(line: ScreenEnd<G>) -> Result<()> {
     let ScreenEnd { mut updates, commands } = line;
-    let mut dialogue = Dialogue {
-        commands,
-        remarks: Remarks::new(),
-        report: None,
-        open_turn: None,
-        prompted: 0,
-        absence: None,
-        must_confirm_words: false,
-        must_confirm_leaving: false,
-    };
+    let mut dialogue = Dialogue::new(commands);
     dialogue.send(Command::Pace(Some(PACE)));
     dialogue.send(Command::Attending(true));
 
@@ -71,6 +62,19 @@ struct Dialogue<G: Game> {
 }
 
 impl<G: Game> Dialogue<G> {
+    fn new(commands: UnboundedSender<Command<G>>) -> Self {
+        Self {
+            commands,
+            remarks: Remarks::new(),
+            report: None,
+            open_turn: None,
+            prompted: 0,
+            absence: None,
+            must_confirm_words: false,
+            must_confirm_leaving: false,
+        }
+    }
+
     /// Shows an update, and tells whether it was the last.
     fn show(&mut self, update: Update<G>) -> Result<bool> {
         let is_first = self.remarks.roster.game.is_none();
@@ -200,3 +204,6 @@ impl<G: Game> Dialogue<G> {
         self.commands.send(command).ok();
     }
 }
+
+#[cfg(test)]
+mod tests;
