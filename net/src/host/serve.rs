@@ -142,7 +142,7 @@ impl<G: Game> Server<'_, G> {
         self.has_browsers |= is_browser && admitted.is_ok();
         self.connections += 1;
         let number = self.connections;
-        let received = admitted.map(|seat| self.link(seat).received.clone());
+        let received = admitted.map(|seat| self.link(seat).received.take_over());
         let received = received.unwrap_or_else(|_| Received::with_limit(0));
         let (outbox, work) = connection.start(received, inbox, move |traffic| (number, traffic));
         tokio::spawn(work);

@@ -43,6 +43,14 @@ impl Received {
     pub(crate) fn with_limit(limit: usize) -> Self {
         Self(Arc::new(Mutex::new(Reassembly::new(limit))))
     }
+
+    /// Takes them from the connection that has them. If that lags, it could otherwise complete a
+    /// message that nobody waits for on it any more, and all of that would have to come again.
+    pub(crate) fn take_over(&mut self) -> Self {
+        let held = std::mem::replace(&mut *lock(&self.0), Reassembly::new(MESSAGE_LIMIT));
+        self.0 = Arc::new(Mutex::new(held));
+        self.clone()
+    }
 }
 
 impl Default for Received {
@@ -114,10 +122,18 @@ impl Connection {
                     }
                 }
             };
+            let writing = async {
+                let written = write(&mut sink, &session, &received, outgoing, &heard).await;
+                // Read on for a while. What has arrived on a lost connection need not come again,
+                // and one that is closed with data unread can cost the peer our last message.
+                sleep(CLOSING_TIME).await;
+                written?;
+                bail!("it was given up")
+            };
             let Err(reason): Result<Infallible> = tokio::select! {
                 biased;
                 result = reading => result,
-                result = write(&mut sink, &session, &received, outgoing, &heard) => result,
+                result = writing => result,
             };
             inbox.send(wrap(Traffic::Lost(reason))).await.ok();
         })
@@ -138,13 +154,14 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().expect("sealing and opening do not panic")
 }
 
+/// Sends what is `outgoing`, and heartbeats, until its outbox is dropped.
 async fn write(
     sink: &mut SplitSink<Socket, Message>,
     session: &Mutex<Session>,
     received: &Received,
     mut outgoing: mpsc::Receiver<Vec<u8>>,
     heard: &Notify,
-) -> Result<Infallible> {
+) -> Result<()> {
     let mut heartbeat = Instant::now() + HEARTBEAT;
     let (mut messages, mut has_heard) = (Vec::new(), false);
     loop {
@@ -163,11 +180,7 @@ async fn write(
         }
         sink.flush().await.map_err(flatten)?;
     }
-    sink.close().await.map_err(flatten)?;
-    // A socket that is closed with data unread is reset, which can cost the peer our last message.
-    // So read on until the peer closes too.
-    sleep(CLOSING_TIME).await;
-    bail!("it was given up")
+    sink.close().await.map_err(flatten)
 }
 
 struct Reader {
