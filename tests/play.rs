@@ -166,3 +166,18 @@ fn a_bot_stays_in_step_through_stray_late_and_bad_lines() {
         assert!(told.contains(remark), "{told}");
     }
 }
+
+#[test]
+fn a_record_replays_as_boards_through_one_frogs_eyes() {
+    let folder = tempfile::tempdir().unwrap();
+    let record = folder.path().join("match.json");
+    let played = succeed(frog("play haunted --json --backend clear --record").arg(&record));
+    let boards = succeed(frog("replay --frog 1").arg(&record));
+    let turns = boards.lines().filter(|line| line.starts_with("Turn ")).count();
+    assert_eq!(turns, played.lines().count() - 1);
+    assert_eq!(boards.lines().filter(|line| line.starts_with("hp ")).count(), turns);
+    assert!(boards.contains("Scores\n") && boards.contains("The match ended"), "{boards}");
+
+    let refused = frog("replay --frog 9").arg(&record).output().unwrap();
+    assert!(text(&refused.stderr).contains("this match has the frogs 0 to"));
+}

@@ -3,10 +3,11 @@
 use serde::Serialize;
 
 use super::names::{Names, list};
+use super::scene::Scene;
+use crate::Scenario;
 use crate::memory::Memory;
 use crate::scenario::{Secrecy, Sight};
 use crate::text::counted;
-use crate::{Ledger, Scenario};
 
 /// What a newcomer needs to know of a scenario.
 #[derive(Serialize)]
@@ -65,9 +66,10 @@ fn goals<'a>(
         .map(|(number, (name, verb))| (number, name.as_str(), verb))
 }
 
-/// Why a match ended after the turn that `memories` have seen last. Under a sealed ledger they may
-/// leave several causes possible, and then it names them all.
-pub(super) fn why_it_ended(names: &Names, memories: &[Memory], ledger: Option<&Ledger>) -> String {
+/// Why a match ended with this scene. Under a sealed ledger several causes may be possible, and
+/// then it names them all.
+pub(super) fn why_it_ended(names: &Names, scene: &Scene) -> String {
+    let (memories, ledger) = (&scene.memories, scene.ledger.as_ref());
     let Some(Memory { scenario, turn, .. }) = memories.first() else { return String::new() };
     // A dead frog sees nothing, so its memory takes things for gone that are not.
     let witnesses = || memories.iter().filter(|memory| memory.is_alive() || ledger.is_some());
@@ -100,9 +102,12 @@ pub(super) fn why_it_ended(names: &Names, memories: &[Memory], ledger: Option<&L
     if *turn >= scenario.turns {
         causes.push(("its last turn was played".into(), true));
     }
-    match causes.iter().find(|(_, certain)| *certain) {
+    let certain = causes.iter().find(|(_, certain)| *certain || causes.len() == 1);
+    match certain {
+        _ if !scene.is_last || causes.is_empty() => {
+            format!("The match was ended early, after turn {turn}.")
+        }
         Some((cause, _)) => format!("The match ended because {cause}."),
-        None if causes.is_empty() => format!("The match was ended early, after turn {turn}."),
         None => {
             let causes = list(causes.iter().map(|(cause, _)| cause), "or");
             format!("The match ended out of your sight: {causes}.")

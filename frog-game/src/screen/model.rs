@@ -18,6 +18,9 @@ use crate::memory::Memory;
 use crate::scenario::Secrecy;
 use crate::{FrogGame, Move, Report, Scenario, Seen, printable};
 
+/// Work that has come this far shows as 100%. The last step of the keys waits for the safety words.
+const AS_GOOD_AS_DONE: f32 = 0.995;
+
 /// What is played, and by whom.
 #[derive(Serialize)]
 pub struct Setting {
@@ -144,7 +147,7 @@ impl Model {
             }
             Update::Progress { work, done } => {
                 // Work done ahead must not hide that it is the person's move.
-                let shown = done < 1.0 && !self.may_move();
+                let shown = done < AS_GOOD_AS_DONE && !self.may_move();
                 self.work = shown.then(|| Work::after(self.work, work, done, now));
             }
             Update::Turn { report, actions, late, took } if Some(report.turn) > self.scene.turn => {
@@ -200,7 +203,9 @@ impl Model {
     fn take_turn(&mut self, report: &Report, moves: &[Option<Move>], late: SeatSet) {
         let before = self.own().map(|memory| memory.view.clone());
         let Some(setting) = &self.setting else { return };
-        for seat in late.iter() {
+        // The latest notice is the one in sight, so the person's own comes last.
+        let (own, others): (Vec<_>, _) = late.iter().partition(|&seat| setting.seat == Some(seat));
+        for seat in others.into_iter().chain(own) {
             let who = match setting.seat == Some(seat) {
                 true => "You were".into(),
                 false => format!("{} was", setting.names.frog[seat]),

@@ -32,6 +32,8 @@ pub struct Scene {
     pub journal: Journal,
     /// What the last turn cost.
     pub cost: Cost,
+    /// Whether the rules ended the match with that turn.
+    pub(super) is_last: bool,
 }
 
 impl Scene {
@@ -67,6 +69,7 @@ impl Scene {
             memory.observe(report.turn, view, report.ledger.as_ref());
         }
         (self.turn, self.ledger) = (Some(report.turn), report.ledger.clone());
+        self.is_last = report.asked.is_empty();
         let ciphertext = report.ciphertext.iter().map(|byte| format!("{byte:02x}")).collect();
         self.cost = Cost { seconds: 0.0, bootstraps: report.bootstraps, ciphertext };
     }

@@ -59,7 +59,8 @@ impl Model {
     /// What the match is doing or waiting for, in a line.
     pub fn status(&self) -> String {
         if let Some(outcome) = self.outcome().filter(|_| !self.wants_another) {
-            return outcome.headline;
+            let unchecked = self.replay.is_none() && !self.is_settled();
+            return outcome.headline + if unchecked { " (unchecked)" } else { "" };
         }
         let Some(Setting { names, seat, .. }) = self.setting() else {
             return self.work.map_or("Connecting".into(), progress);
@@ -97,7 +98,7 @@ impl Model {
     /// The one thing most worth reading beside the status, and whether it is urgent: why an order
     /// came to nothing, a recent notice, or what has just happened to the person's frog.
     pub fn news(&self) -> Option<(String, bool)> {
-        let turn = self.scene().turn?;
+        let turn = self.scene().turn.filter(|_| !self.is_over())?;
         let recent =
             self.scene().journal.entries.iter().filter(|entry| entry.turn + NEWS_TURNS > turn);
         let notice = recent.clone().rfind(|entry| entry.tone == Tone::Notice && entry.turn > 0);
@@ -124,8 +125,12 @@ impl Model {
     /// Who holds up the match.
     pub fn absentees(&self) -> Option<String> {
         let absence = self.absence.as_ref().filter(|_| !self.is_settled())?;
-        let seats: Vec<_> = absence.seats.iter().collect();
-        Some(if absence.host { "the host".into() } else { self.setting()?.names.frogs(&seats) })
+        if absence.host {
+            return Some("the host".into());
+        }
+        let Setting { names, seat, .. } = self.setting()?;
+        let others: Vec<_> = absence.seats.iter().filter(|&frog| Some(frog) != *seat).collect();
+        (!others.is_empty()).then(|| names.frogs(&others))
     }
 
     /// What a frog's player is doing, in a word or two.
@@ -242,11 +247,10 @@ impl Model {
             })
             .collect();
         ranking.sort_by_key(|rank| std::cmp::Reverse(rank.points));
-        let scene = self.scene();
         let reason = match (&self.failure, self.setting()) {
             (Some(failure), Some(_)) => failure.clone(),
             (None, Some(setting)) if no_winner.is_none() => {
-                why_it_ended(&setting.names, &scene.memories, scene.ledger.as_ref())
+                why_it_ended(&setting.names, self.scene())
             }
             _ => String::new(),
         };

@@ -52,9 +52,11 @@ fn footer(screen: &Screen, setting: &Setting, width: u16, now: Duration) -> Vec<
     let queue = if queue.is_empty() { queue } else { format!("  Next:{queue}") };
     let mut lines = vec![Line::from(vec![status.bold(), queue.into()])];
 
-    let goal = if model.is_beginning() { setting.guide.goal.as_str() } else { "" };
+    // The first of the terms says whether there is an audit.
+    let intro = [setting.guide.goal.clone()].into_iter().chain(model.terms().into_iter().take(1));
+    let intro: Vec<_> = intro.filter(|_| model.is_beginning()).collect();
     let ballots = sheets::ballots(model).map(|ballots| (ballots, true));
-    let (news, urgent) = ballots.or_else(|| model.news()).unwrap_or((goal.into(), false));
+    let (news, urgent) = ballots.or_else(|| model.news()).unwrap_or((intro.join(" "), false));
     let news = wrapped(&news, width).into_iter().map(Line::from);
     lines.extend(news.map(|line| if urgent { line.yellow() } else { line }));
     lines.resize(lines.len().max(2), Line::default());

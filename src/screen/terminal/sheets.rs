@@ -11,7 +11,6 @@ use super::keys::vote_key;
 use super::layout::{framed, frog_label, wrapped};
 use super::{Dialog, Screen};
 use crate::screen::SLOW_BUILD;
-use crate::screen::glyph::LEGEND;
 
 const KEYS: [(&str, &str); 3] = [
     ("Moving", "Arrows or WASD; space stays. Quick keys wait their turn, and Esc drops them."),
@@ -145,7 +144,7 @@ fn help(frame: &mut Frame, model: &Model, top: u16) -> u16 {
     let rules = guide.into_iter().flat_map(|guide| &guide.rules);
     let terms = model.terms().join(" ");
     let topics = rules.map(|(topic, rule)| (*topic, rule.as_str())).chain(KEYS);
-    for (topic, text) in topics.chain([("Legend", LEGEND[0]), ("", LEGEND[1]), ("Terms", &terms)]) {
+    for (topic, text) in topics.chain([("Terms", &terms)]) {
         let lines = wrapped(text, sheet.width.saturating_sub(16)).into_iter().enumerate();
         sheet.lines.extend(lines.map(|(row, line)| {
             Line::from(vec![

@@ -128,6 +128,7 @@ fn the_lobby_gives_the_terms_and_takes_a_yes_for_the_words() {
 #[test]
 fn leaving_and_voting_ask_first() {
     let (mut screen, _) = after(1, Some(Terms::default()));
+    assert_shows(&mut screen, &["audit checks every player"]);
     let absence = Absence { seats: SeatSet::single(2), host: false, may_drop: true, votes: vec![] };
     screen.model.apply(Update::Absence(Some(absence)), NOW);
     assert_shows(&mut screen, &["e: Agree to end the match; x: Drop Frog 2"]);

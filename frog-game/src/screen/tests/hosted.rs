@@ -46,7 +46,7 @@ fn the_lobby_gives_the_terms_the_time_left_and_the_words_to_confirm() {
     model.apply(Update::Progress { work: "Making keys", done: 0.25 }, second);
     model.apply(Update::Progress { work: "Making keys", done: 0.5 }, 3 * second);
     assert_eq!(model.status(), "Making keys: 50%, about 4 s left");
-    model.apply(Update::Progress { work: "Making keys", done: 1.0 }, 7 * second);
+    model.apply(Update::Progress { work: "Making keys", done: 0.998 }, 7 * second);
     assert_eq!(model.status(), "Waiting for you to confirm the safety words");
     model.order(Order::Move(Move::Up), 7 * second);
     assert!(model.poll(7 * second).is_none() && model.waiting_moves().0.is_empty());
@@ -103,7 +103,7 @@ fn scores_are_unchecked_until_the_verdict_and_a_void_match_has_no_winner() {
     sitting.play("rs");
     sitting.tell(Update::Progress { work: "Auditing", done: 0.5 });
     let outcome = sitting.model.outcome().unwrap();
-    assert_eq!(outcome.headline, "You win!");
+    assert_eq!(sitting.model.status(), "You win! (unchecked)");
     assert_eq!(outcome.audit.unwrap(), "These scores are unchecked. Auditing: 50%");
     assert!(!outcome.may_play_again && !sitting.model.is_settled());
 

@@ -117,6 +117,10 @@ fn the_end_is_explained() {
 fn an_end_out_of_sight_is_told_as_far_as_it_follows() {
     let text = "size = [9, 2]\nradius = 1\nfrog = [{ at = [0, 0] }, { at = [7, 0] }]
         item = [{ name = 'Cup', at = [8, 0], goal = true }, { name = 'Key', at = [8, 1], goal = true }]";
+    let mut stopped = Sitting::seated(text, Some(0), Some(Terms::default()));
+    stopped.end();
+    assert_eq!(stopped.model.outcome().unwrap().reason, "The match was ended early, after turn 0.");
+
     let mut sitting = Sitting::seated(text, Some(0), Some(Terms::default()));
     sitting.local.play(&[Move::Stay, Move::Right]).unwrap();
     sitting.report(Some(Move::Stay), SeatSet::EMPTY);
