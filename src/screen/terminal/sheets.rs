@@ -144,7 +144,7 @@ fn help(frame: &mut Frame, model: &Model, top: u16) -> u16 {
     let rules = guide.into_iter().flat_map(|guide| &guide.rules);
     let terms = model.terms().join(" ");
     let topics = rules.map(|(topic, rule)| (*topic, rule.as_str())).chain(KEYS);
-    for (topic, text) in topics.chain([("Terms", &terms)]) {
+    for (topic, text) in topics.chain([("Terms", terms.as_str())]) {
         let lines = wrapped(text, sheet.width.saturating_sub(16)).into_iter().enumerate();
         sheet.lines.extend(lines.map(|(row, line)| {
             Line::from(vec![

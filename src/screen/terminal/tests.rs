@@ -99,7 +99,7 @@ fn the_first_screen_gives_the_goal_the_keys_and_the_terrain_and_help_the_rest() 
         &["Most points in 200 turns wins", "WASD move", "~~ water", "? help"],
     );
     press(&mut screen, "?");
-    assert_shows(&mut screen, &["its atk in health", "Bites", "Safe ground", "Portals", "The end"]);
+    assert_shows(&mut screen, &["you lose its atk", "Bites", "Safe ground", "Portals", "The end"]);
     assert!(press(&mut screen, "d").is_none(), "the key only closes the help");
 }
 
