@@ -1,7 +1,11 @@
-//! The example games: their rules against plain references.
+//! The example games: their rules against plain references, and their programs as processes.
 
 mod battleship;
 mod hearts;
+#[expect(dead_code, reason = "the hosted tests use the rest")]
+#[path = "../hosted/process.rs"]
+mod process;
+mod programs;
 mod word_game;
 
 use std::fmt::Debug;
