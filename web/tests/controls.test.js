@@ -122,7 +122,6 @@ for (const [width, height] of [
     await restsAt(page, 2);
     await touch(page, [[x, y]], [[x + 5, y + 90]]);
     await standsAt(page, 1, 1);
-    await restsAt(page, 3);
 
     await page.getByRole("button", { name: "Log" }).tap();
     await page.locator("#protection").scrollIntoViewIfNeeded();

@@ -79,6 +79,8 @@ export class Controls {
       this.#pressed = null;
     };
     canvas.onpointerleave = () => this.#hover(null);
+    // Chromium takes a swipe for a fling even where nothing scrolls, and swallows the next tap.
+    canvas.addEventListener("touchmove", (event) => event.preventDefault());
     canvas.oncontextmenu = (event) => event.preventDefault();
     canvas.onwheel = (event) => {
       event.preventDefault();
