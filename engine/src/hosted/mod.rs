@@ -20,6 +20,8 @@ mod signed;
 mod statement;
 mod store;
 mod summary;
+#[cfg(test)]
+mod tests;
 
 pub use charter::CONFIG_LIMIT;
 pub use guest::{Guest, GuestEvent};

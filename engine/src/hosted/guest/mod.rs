@@ -368,7 +368,7 @@ impl<G: Game, S: Store> Guest<G, S> {
         self.session.as_ref().expect("the match is under way")
     }
 
-    pub(super) fn session_mut(&mut self) -> &mut Session<G> {
+    pub(in crate::hosted) fn session_mut(&mut self) -> &mut Session<G> {
         self.session.as_mut().expect("the match is under way")
     }
 }

@@ -82,6 +82,9 @@ pub struct Host<G: Game, S> {
     rounds: rounds::Rounds,
     closing: Closing,
     players: Vec<Player>,
+    /// Lets a test play a host that lies.
+    #[cfg(test)]
+    pub(super) takes_any_post: bool,
 }
 
 impl<G: Game, S: Store> Host<G, S> {
@@ -96,7 +99,7 @@ impl<G: Game, S: Store> Host<G, S> {
     ) -> Result<Self, Error> {
         let mut store = Buffered::new(store);
         if store.get(Key::CHARTER)?.is_none() {
-            let (secret, seats) = (Secret::fresh(), game.seats());
+            let (secret, seats) = (store.load(Key::IDENTITY)?.unwrap_or_else(Secret::fresh), game.seats());
             let key = Signatory::new(Signatory::HOST, &secret).public_key();
             store.save(Key::CHARTER, &Charter::new(&game, terms, key).map_err(Error::Setup)?)?;
             store.save(Key::IDENTITY, &secret)?;
@@ -145,6 +148,8 @@ impl<G: Game, S: Store> Host<G, S> {
             inbox: VecDeque::new(),
             events: VecDeque::new(),
             players: Vec::new(),
+            #[cfg(test)]
+            takes_any_post: false,
             store,
             game,
             charter,

@@ -224,6 +224,8 @@ impl<G: Game> Session<G> {
 
     /// A guest's summand for the round after the open one, if it is known already.
     pub fn next_summand(&self) -> Option<Vec<u8>> {
+        #[cfg(test)]
+        self.members().first().filter(|member| member.tamper.is_none())?;
         self.members().first()?.party.as_ref().filter(|_| !self.standing.has_key)?.next_summand()
     }
 
