@@ -15,6 +15,9 @@ use crate::{Finding, Game, Profile, SeatSet, Verdict, printable};
 /// time for its action. It may be that slow, so the others are only asked.
 const OVERDUE: Duration = Duration::from_secs(120);
 
+/// The host is not missed before a connection has had this long.
+const DIALLING: Duration = Duration::from_secs(1);
+
 #[derive(Default)]
 pub struct Attendance {
     pub is_attending: bool,
@@ -29,6 +32,8 @@ pub struct Attendance {
     waiting: Stopwatch,
     /// The time for which the same seats have been absent.
     absent: Stopwatch,
+    /// The time without a connection to the host.
+    offline: Stopwatch,
     /// What the screen has been told.
     players: Vec<Player>,
     absence: Option<Absence>,
@@ -52,7 +57,9 @@ impl Attendance {
     /// Lets time pass. A longer gap means that this process was computing or frozen, and its player
     /// could not have acted.
     pub fn pass(&mut self, elapsed: Duration) {
-        for stopwatch in [&mut self.thinking, &mut self.waiting, &mut self.absent] {
+        for stopwatch in
+            [&mut self.thinking, &mut self.waiting, &mut self.absent, &mut self.offline]
+        {
             if stopwatch.is_running {
                 stopwatch.elapsed += elapsed.min(4 * Self::TICK);
             }
@@ -152,7 +159,7 @@ impl<G: Game, S: Store> Guest<G, S> {
         let (standing, awaited) = (self.standing(), self.awaited());
         let Some(status) = self.status() else {
             let is_waiting = self.closing.is_none() || !awaited.is_empty();
-            let has_tried = self.line == Line::Down;
+            let has_tried = self.attendance.offline.elapsed >= DIALLING;
             return (is_waiting && has_tried).then(|| Absence {
                 seats: SeatSet::EMPTY,
                 host: true,
@@ -187,11 +194,16 @@ impl<G: Game, S: Store> Guest<G, S> {
         let has_posted = self.rounds.has_posted() || self.closing.is_some();
         let all_connected =
             self.status().is_some_and(|status| self.awaited().is_subset(status.connected));
+        let is_offline = self.status().is_none();
         let attendance = &mut self.attendance;
+        attendance.offline = Stopwatch {
+            is_running: is_offline,
+            elapsed: attendance.offline.elapsed * u32::from(is_offline),
+        };
         attendance.absent.is_running = absence.is_some();
         attendance.waiting.is_running = has_posted && all_connected;
         attendance.thinking.is_running =
-            open_turn.is_some() && attendance.is_attending && absence.is_none();
+            open_turn.is_some() && attendance.is_attending && absence.is_none() && !is_offline;
 
         if let Some((turn, asked)) = open_turn {
             self.run_timer(turn, asked, terms.turn_seconds)?;

@@ -112,6 +112,7 @@ impl<G: Game, S: Store> Guest<G, S> {
         if identity.is_none() && verdict.is_none() {
             let fresh = Identity { secret: Secret::fresh(), seed: Seed::fresh() };
             store.save(Key::IDENTITY, identity.insert(fresh))?;
+            store.flush()?;
         }
         let mut guest = Self {
             past: 0..count_turns(&store)?,
@@ -272,7 +273,7 @@ impl<G: Game, S: Store> Guest<G, S> {
 
     fn say_hello(&mut self) {
         let claim = self.identity.as_ref().map(|identity| identity.secret.derive(b"claim"));
-        let next = self.session.as_ref().map(|session| session.standing.round);
+        let next = self.session.as_ref().map(|_| self.standing().round);
         let hello = Hello {
             ticket: self.ticket,
             claim: claim.unwrap_or_default(),

@@ -99,7 +99,8 @@ impl<G: Game, S: Store> Host<G, S> {
     ) -> Result<Self, Error> {
         let mut store = Buffered::new(store);
         if store.get(Key::CHARTER)?.is_none() {
-            let (secret, seats) = (store.load(Key::IDENTITY)?.unwrap_or_else(Secret::fresh), game.seats());
+            let (secret, seats) =
+                (store.load(Key::IDENTITY)?.unwrap_or_else(Secret::fresh), game.seats());
             let key = Signatory::new(Signatory::HOST, &secret).public_key();
             store.save(Key::CHARTER, &Charter::new(&game, terms, key).map_err(Error::Setup)?)?;
             store.save(Key::IDENTITY, &secret)?;

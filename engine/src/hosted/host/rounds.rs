@@ -193,7 +193,8 @@ impl<G: Game, S: Store> Host<G, S> {
             };
         let is_signed = header.seat() == seat && standing.is_for_open_round(&header);
         #[cfg(test)]
-        let (is_signed, fits_round) = (is_signed || self.takes_any_post, fits_round || self.takes_any_post);
+        let (is_signed, fits_round) =
+            (is_signed || self.takes_any_post, fits_round || self.takes_any_post);
         if !(is_small
             && is_signed
             && fits_round

@@ -34,7 +34,9 @@ fn a_quorum_drops_a_player_in_the_ceremony_in_an_opening_and_in_the_audit() {
     dropped.wait(1);
     dropped.assert_played_by_the_rules([0, 2]);
 
-    network.run_until(|network| network.screen.updates.iter().any(|update| matches!(update, Update::Scores(_))));
+    network.run_until(|network| {
+        network.screen.updates.iter().any(|update| matches!(update, Update::Scores(_)))
+    });
     finish_without(network, 2);
 }
 
@@ -46,9 +48,15 @@ fn a_quorum_drops_a_player_who_is_killed_in_any_round() {
     while network.seats.iter().all(|seat| seat.screen.verdict().is_none()) {
         // The rounds that carry the rotation key are all alike, so one in eight stands for them.
         let statements = network.store.keys().contains(&Key::CLOSING).then(|| network.statements());
-        let point = (if (12..44).contains(&network.round) { network.round / 8 } else { 100 + network.round }, statements);
+        let point = (
+            if (12..44).contains(&network.round) { network.round / 8 } else { 100 + network.round },
+            statements,
+        );
         if last.replace(point) != Some(point) {
-            finish_without(network.fork(network.game.clone()).started(), network.round as usize % 3);
+            finish_without(
+                network.fork(network.game.clone()).started(),
+                network.round as usize % 3,
+            );
         }
         assert!(network.step());
     }
@@ -75,7 +83,7 @@ fn a_match_waits_until_all_who_are_present_agree_to_end_it() {
 
     let mut hostless = network.fork(network.game.clone());
     hostless.start(0);
-    hostless.wait(1);
+    hostless.wait(2);
     hostless.command(0, Command::Vote(Remedy::End));
     hostless.run();
     hostless.assert_verdict([0], Finding::Abandoned, &[], true);
@@ -85,13 +93,17 @@ fn a_match_waits_until_all_who_are_present_agree_to_end_it() {
     network.assert_verdict([0, 2], Finding::Abandoned, &[1], false);
     let (screen, store) = (&network.seats[0].screen, &network.seats[0].store);
     let parity = screen.reports().last().unwrap().ledger.unwrap();
-    assert_eq!(screen.verdict().unwrap().line(), format!(r#"{{"scores":[{parity},{parity},{parity}],"audit":"incomplete","blame":[1]}}"#));
+    assert_eq!(
+        screen.verdict().unwrap().line(),
+        format!(r#"{{"scores":[{parity},{parity},{parity}],"audit":"incomplete","blame":[1]}}"#)
+    );
     assert!(store.keys().into_iter().all(Key::is_kept) && network.screen.is_done);
 }
 
 #[test]
 fn a_player_who_stays_connected_and_sends_nothing_can_be_given_up_on() {
-    let mut network = tally(2, 9, Terms { turn_seconds: 5, absent_seconds: Some(1), ..no_audit() }).started();
+    let mut network =
+        tally(2, 9, Terms { turn_seconds: 5, absent_seconds: Some(1), ..no_audit() }).started();
     network.run_to_turn(0);
     network.upstream = Box::new(|seat, message| (seat == 0).then_some(message));
     network.wait(120);

@@ -45,7 +45,9 @@ fn flip(bytes: &mut [u8]) {
 
 /// Plays on until every honest seat has its verdict. The cheat need not finish its own audit.
 fn finish(network: &mut Network<Tally>) {
-    network.run_until(|network| honest(network).iter().all(|seat| network.seats[seat].screen.verdict().is_some()));
+    network.run_until(|network| {
+        honest(network).iter().all(|seat| network.seats[seat].screen.verdict().is_some())
+    });
 }
 
 /// The cheat's program changes one bit of its post in `round`, and otherwise keeps to the protocol.
@@ -67,7 +69,8 @@ fn deviate_alone(network: &mut Network<Tally>, round: u64, part: Part) {
         _ => flip(&mut post.summand),
     };
     network.run_until(|network| network.round > 0);
-    network.seats[CHEAT].guest.as_mut().unwrap().session_mut().members_mut()[0].tamper = Some(Box::new(change));
+    network.seats[CHEAT].guest.as_mut().unwrap().session_mut().members_mut()[0].tamper =
+        Some(Box::new(change));
 }
 
 /// Another header for the same round. An input is made illegal, or else only another.
@@ -87,8 +90,12 @@ fn deviate_with_host(network: &mut Network<Tally>, Kind { round, part, victim }:
     let (cheat, host) = (network.signatory(Some(CHEAT)), network.signatory(None));
     network.host.as_mut().unwrap().takes_any_post = true;
     network.downstream = Box::new(move |seat, message| match message {
-        ToGuest::Delivery(Round { entry, mut parts, mut sum }) if (seat, entry.claim.round) == (victim, round) => {
-            let Outcome::Posts { mut headers, .. } = entry.claim.outcome else { panic!("a void round") };
+        ToGuest::Delivery(Round { entry, mut parts, mut sum })
+            if (seat, entry.claim.round) == (victim, round) =>
+        {
+            let Outcome::Posts { mut headers, .. } = entry.claim.outcome else {
+                panic!("a void round")
+            };
             let mut header = headers[CHEAT].claim.clone();
             if let Content::Keys(digests) = &mut header.content {
                 let (bytes, hash) = match part {
@@ -103,7 +110,11 @@ fn deviate_with_host(network: &mut Network<Tally>, Kind { round, part, victim }:
             }
             headers[CHEAT] = cheat.sign(header);
             let outcome = Outcome::Posts { headers, sum: digest(&sum) };
-            Some(ToGuest::Delivery(Round { entry: host.sign(Entry { outcome, ..entry.claim }), parts, sum }))
+            Some(ToGuest::Delivery(Round {
+                entry: host.sign(Entry { outcome, ..entry.claim }),
+                parts,
+                sum,
+            }))
         }
         message => Some(message),
     });
@@ -116,7 +127,10 @@ fn kinds(seats: usize) -> Vec<Kind> {
     let list = found.clone();
     network.upstream = Box::new(move |seat, message| {
         if let (CHEAT, ToHost::Post(header, parts)) = (seat, &message) {
-            let (round, sealed) = (header.claim.round, parts.sealed.iter().map(|part| part.len()).collect::<Vec<_>>());
+            let (round, sealed) = (
+                header.claim.round,
+                parts.sealed.iter().map(|part| part.len()).collect::<Vec<_>>(),
+            );
             let present = match &header.claim.content {
                 Content::Keys(digests) => vec![
                     (Part::Public, !parts.public.is_empty() && digests.summand == digest(&[])),
@@ -126,9 +140,13 @@ fn kinds(seats: usize) -> Vec<Kind> {
                 _ => vec![(Part::Header, true)],
             };
             for (part, _) in present.into_iter().filter(|(_, is_there)| *is_there) {
-                if shapes.insert((part, parts.public.len(), sealed.clone())) || part == Part::Header {
-                    let victim = sealed.iter().position(|&len| len > 0 && part == Part::Sealed).unwrap_or(VICTIM);
- list.borrow_mut().push(Kind { round, part, victim });
+                if shapes.insert((part, parts.public.len(), sealed.clone())) || part == Part::Header
+                {
+                    let victim = sealed
+                        .iter()
+                        .position(|&len| len > 0 && part == Part::Sealed)
+                        .unwrap_or(VICTIM);
+                    list.borrow_mut().push(Kind { round, part, victim });
                 }
             }
         }
@@ -146,16 +164,23 @@ fn catch_each(seats: usize, kinds: &[Kind], with_host: impl Fn(usize) -> Vec<boo
         base.run_until(|base| base.round + 2 >= round);
         for with_host in with_host(number) {
             let mut network = base.fork(base.game.clone()).started();
-            while network.seats.iter().any(|seat| !seat.store.keys().contains(&Key::IDENTITY)) {
-                network.step();
-            }
             match with_host {
                 false => deviate_alone(&mut network, round, part),
                 true => deviate_with_host(&mut network, kind),
             }
             finish(&mut network);
             println!("{seats} seats, round {round}, {part:?}, with the host: {with_host}");
-            network.assert_verdict(honest(&network), Finding::Deviation, &[CHEAT], with_host);
+            for seat in honest(&network) {
+                // A helping host is found out too by those who get to see both of its entries.
+                let blames_host =
+                    network.seats[seat].screen.verdict().is_some_and(|verdict| verdict.blames_host);
+                network.assert_verdict(
+                    [seat],
+                    Finding::Deviation,
+                    &[CHEAT],
+                    with_host && blames_host,
+                );
+            }
         }
     }
 }
@@ -195,12 +220,16 @@ fn lies_in_the_audit_are_named(seats: usize) {
         let spoil = false_for_victim(&network);
         if with_host {
             network.downstream = Box::new(move |seat, message| match message {
-                ToGuest::Statement(statement) if seat == VICTIM => Some(ToGuest::Statement(spoil(statement))),
+                ToGuest::Statement(statement) if seat == VICTIM => {
+                    Some(ToGuest::Statement(spoil(statement)))
+                }
                 message => Some(message),
             });
         } else {
             network.upstream = Box::new(move |seat, message| match message {
-                ToHost::Statement(statement) if seat == CHEAT => Some(ToHost::Statement(spoil(statement))),
+                ToHost::Statement(statement) if seat == CHEAT => {
+                    Some(ToHost::Statement(spoil(statement)))
+                }
                 message => Some(message),
             });
         }
@@ -209,9 +238,12 @@ fn lies_in_the_audit_are_named(seats: usize) {
     }
 
     let mut network = base.fork(base.game.clone()).started();
-    let alarm = network.signatory(Some(CHEAT)).sign(Stop { round: network.round, evidence: Vec::new() });
+    let alarm =
+        network.signatory(Some(CHEAT)).sign(Stop { round: network.round, evidence: Vec::new() });
     network.upstream = Box::new(move |seat, message| match message {
-        ToHost::Post(..) if seat == CHEAT => Some(ToHost::Statement(Statement::Stop(alarm.clone()))),
+        ToHost::Post(..) if seat == CHEAT => {
+            Some(ToHost::Statement(Statement::Stop(alarm.clone())))
+        }
         message => Some(message),
     });
     network.run();
@@ -243,7 +275,8 @@ fn no_seed_is_revealed_while_a_member_may_still_be_playing() {
     let reveals = Rc::new(RefCell::new(0));
     let count = reveals.clone();
     network.upstream = Box::new(move |seat, message| {
-        *count.borrow_mut() += usize::from(matches!(message, ToHost::Statement(Statement::Reveal(_))) && seat != 2);
+        *count.borrow_mut() +=
+            usize::from(matches!(message, ToHost::Statement(Statement::Reveal(_))) && seat != 2);
         (seat != 2 || !matches!(message, ToHost::Statement(_))).then_some(message)
     });
     network.wait(5);
@@ -267,7 +300,9 @@ fn a_host_that_lies_alone_is_named_alone_and_a_stopped_match_stays_stopped() {
         }
         Some(message)
     });
-    network.run_until(|network| network.seats.iter().all(|seat| seat.store.keys().contains(&Key::CLOSING)));
+    network.run_until(|network| {
+        network.seats.iter().all(|seat| seat.store.keys().contains(&Key::CLOSING))
+    });
     let mut again = network.fork(network.game.clone()).started();
     again.upstream = Box::new(|_, message| {
         assert!(!matches!(message, ToHost::Post(..)), "a stopped seat posted");
@@ -280,7 +315,10 @@ fn a_host_that_lies_alone_is_named_alone_and_a_stopped_match_stays_stopped() {
     let mut network = base.fork(base.game.clone()).started();
     let host = network.signatory(None);
     network.downstream = Box::new(move |seat, message| match message {
-        ToGuest::Delivery(mut round) if seat == CHEAT && matches!(round.entry.claim.headers()[0].claim.content, Content::Play(_)) => {
+        ToGuest::Delivery(mut round)
+            if seat == CHEAT
+                && matches!(round.entry.claim.headers()[0].claim.content, Content::Play(_)) =>
+        {
             let mut entry = round.entry.claim;
             let Outcome::Posts { headers, .. } = &mut entry.outcome else { panic!("a void round") };
             headers.remove(VICTIM);

@@ -19,14 +19,18 @@ fn passes(seats: usize, turns: u32) {
 #[test]
 fn a_match_passes_its_audit_and_leaves_its_turns_and_no_secret() {
     let mut network = tally(2, 3, Terms::default());
-    network.seats[1].profile = Profile { name: "Ada\x1b".into(), trusts_host: true, ..Profile::default() };
+    network.seats[1].profile =
+        Profile { name: "Ada\x1b".into(), trusts_host: true, ..Profile::default() };
     network = network.started();
     network.run();
     network.assert_verdict(0..2, Finding::Passed, &[], false);
     network.assert_played_by_the_rules(0..2);
     assert_eq!(network.seats[0].screen.record().unwrap().names, ["Player 0", "Ada\\u{1b}"]);
     assert_eq!(network.screen.verdict(), network.seats[0].screen.verdict());
-    assert!(network.screen.is_done && network.screen.reports().iter().all(|report| report.views.is_empty()));
+    assert!(
+        network.screen.is_done
+            && network.screen.reports().iter().all(|report| report.views.is_empty())
+    );
     for store in [&network.store, &network.seats[0].store] {
         assert!(store.keys().into_iter().all(Key::is_kept));
         assert_eq!(summary(store).unwrap().unwrap().turn, Some(3));
@@ -47,7 +51,9 @@ fn one_player_can_play_alone() {
 #[test]
 #[ignore = "takes about five minutes"]
 fn a_hundred_honest_matches_pass() {
-    (0..100).for_each(|number| passes([2, 2, 2, 3, 2, 2, 3, 2, 2, 4][number % 10], 1 + number as u32 % 3));
+    (0..100).for_each(|number| {
+        passes([2, 2, 2, 3, 2, 2, 3, 2, 2, 4][number % 10], 1 + number as u32 % 3)
+    });
 }
 
 #[test]
@@ -57,8 +63,13 @@ fn words_gate_the_first_view_and_only_time_that_a_player_has_counts() {
     network = network.started();
     network.wait(20);
     assert!(network.seats.iter().all(|seat| seat.screen.reports().is_empty()));
-    let words = |update: &Update<_>| if let Update::SafetyWords { words, .. } = update { Some(words.clone()) } else { None };
-    assert_eq!(network.seats[0].screen.last(words).unwrap(), network.seats[1].screen.last(words).unwrap());
+    let words = |update: &Update<_>| {
+        if let Update::SafetyWords { words, .. } = update { Some(words.clone()) } else { None }
+    };
+    assert_eq!(
+        network.seats[0].screen.last(words).unwrap(),
+        network.seats[1].screen.last(words).unwrap()
+    );
 
     network.command(1, Command::ConfirmWords);
     network.command(1, Command::Attending(false));
@@ -66,21 +77,34 @@ fn words_gate_the_first_view_and_only_time_that_a_player_has_counts() {
     network.command(1, Command::Attending(true));
     network.command(1, Command::Act(1, 200));
     network.wait(6);
-    assert!(network.seats[1].screen.last(|update| matches!(update, Update::Refused(1)).then_some(())).is_some());
+    assert!(
+        network.seats[1]
+            .screen
+            .last(|update| matches!(update, Update::Refused(1)).then_some(()))
+            .is_some()
+    );
     network.kill_host();
     network.wait(20);
     network.start_host();
     network.wait(3);
     assert_eq!(network.seats[0].screen.reports().len(), 1);
     network.wait(2);
-    let late = |update: &Update<_>| if let Update::Turn { report, late, .. } = update { Some((report.turn, *late)) } else { None };
+    let late = |update: &Update<_>| {
+        if let Update::Turn { report, late, .. } = update {
+            Some((report.turn, *late))
+        } else {
+            None
+        }
+    };
     assert_eq!(network.seats[0].screen.last(late), Some((1, SeatSet::single(1))));
 
     // Without an audit the other player must never hold the whole key, so the match ends.
     network.command(1, Command::Leave);
     network.run();
     network.assert_verdict(0..2, Finding::NotAudited, &[], false);
-    assert!(network.seats[0].screen.reports().len() == 2 && network.seats[0].screen.record().is_none());
+    assert!(
+        network.seats[0].screen.reports().len() == 2 && network.seats[0].screen.record().is_none()
+    );
 }
 
 #[test]
@@ -92,16 +116,21 @@ fn those_who_leave_are_audited_and_get_the_scores_later() {
         network.run_to_turn(turn);
         network.command(leaver, Command::Leave);
     }
-    assert!(network.run_until(|network| network.seats[1].screen.record().is_some()));
+    assert!(network.run_until(|network| network.seats[1].screen.verdict().is_some()));
     network.assert_played_by_the_rules([1]);
-    let presence = |update: &Update<_>| if let Update::Players(players) = update { Some(players[2].presence) } else { None };
+    let presence = |update: &Update<_>| {
+        if let Update::Players(players) = update { Some(players[2].presence) } else { None }
+    };
     assert_eq!(network.seats[1].screen.last(presence), Some(Presence::Left));
     assert_eq!(network.seats[2].screen.verdict().unwrap().scores, None);
     network.run();
     network.start(2);
     network.run();
     network.assert_verdict([0, 2], Finding::Left, &[], false);
-    assert_eq!(network.seats[2].screen.verdict().unwrap().scores, network.screen.verdict().unwrap().scores);
+    assert_eq!(
+        network.seats[2].screen.verdict().unwrap().scores,
+        network.screen.verdict().unwrap().scores
+    );
 }
 
 #[test]
@@ -111,9 +140,18 @@ fn a_seat_belongs_to_the_first_who_shows_its_ticket() {
     network.start(0);
     network.run();
     let mut answer = |ticket| {
-        let mut guest = Guest::<Tally, _>::open(MemoryStore::default(), ticket, Profile::default(), None, Arc::new(|_, _| {})).unwrap();
+        let mut guest = Guest::<Tally, _>::open(
+            MemoryStore::default(),
+            ticket,
+            Profile::default(),
+            None,
+            Arc::new(|_, _| {}),
+        )
+        .unwrap();
         guest.connected();
-        let Ok(Some(GuestEvent::Send(hello))) = guest.poll(Default::default()) else { panic!("no hello") };
+        let Ok(Some(GuestEvent::Send(hello))) = guest.poll(Default::default()) else {
+            panic!("no hello")
+        };
         network.host.as_mut().unwrap().admit(&hello).unwrap()
     };
     assert_eq!(answer(Ticket { seat: 0, password: [0; 16] }), Err(Refusal::UsedInvite));
@@ -143,7 +181,11 @@ fn the_transcript_and_the_store_of_thirty_turns_are_pinned() {
     network.run_to_turn(30);
     let store = &network.seats[0].store;
     let hash = |is_wanted: fn(&Key) -> bool| {
-        let records = store.keys().into_iter().filter(is_wanted).map(|key| (key.kind, key.number, store.get(key).unwrap()));
+        let records = store
+            .keys()
+            .into_iter()
+            .filter(is_wanted)
+            .map(|key| (key.kind, key.number, store.get(key).unwrap()));
         blake3::hash(&codec::encode(&records.collect::<Vec<_>>())).to_hex()[..32].to_string()
     };
     assert_eq!([hash(|key| key.kind == Key::entry(0).kind), hash(|_| true)], ["", ""]);

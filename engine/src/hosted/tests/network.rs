@@ -32,15 +32,26 @@ impl<G: Game> Screen<G> {
     }
 
     pub fn reports(&self) -> Vec<&ReportOf<G>> {
-        self.updates.iter().filter_map(|update| if let Update::Turn { report, .. } = update { Some(report) } else { None }).collect()
+        self.updates
+            .iter()
+            .filter_map(
+                |update| if let Update::Turn { report, .. } = update { Some(report) } else { None },
+            )
+            .collect()
     }
 
     pub fn verdict(&self) -> Option<Verdict> {
-        self.last(|update| if let Update::Verdict(verdict) = update { Some(verdict.clone()) } else { None })
+        self.last(
+            |update| {
+                if let Update::Verdict(verdict) = update { Some(verdict.clone()) } else { None }
+            },
+        )
     }
 
     pub fn record(&self) -> Option<Arc<Record>> {
-        self.last(|update| if let Update::Record(record) = update { Some(record.clone()) } else { None })
+        self.last(
+            |update| if let Update::Record(record) = update { Some(record.clone()) } else { None },
+        )
     }
 }
 
@@ -84,7 +95,8 @@ pub fn action(seat: usize, turn: u32) -> u32 {
 impl<G: Game<Action = u32>> Network<G> {
     /// A match that nobody has started yet.
     pub fn new(game: G, terms: Terms) -> Self {
-        let stores = (0..game.seats()).map(|_| (MemoryStore::default(), Profile::default())).collect();
+        let stores =
+            (0..game.seats()).map(|_| (MemoryStore::default(), Profile::default())).collect();
         Self::on(game, terms, MemoryStore::default(), stores)
     }
 
@@ -115,7 +127,10 @@ impl<G: Game<Action = u32>> Network<G> {
     /// The same match from copies of all stores, for programs that play `game`.
     pub fn fork<H: Game<Action = u32>>(&self, game: H) -> Network<H> {
         let seats = self.seats.iter().map(|seat| (seat.store.fork(), seat.profile.clone()));
-        Network { round: self.round, ..Network::on(game, self.terms, self.store.fork(), seats.collect()) }
+        Network {
+            round: self.round,
+            ..Network::on(game, self.terms, self.store.fork(), seats.collect())
+        }
     }
 
     pub fn started(mut self) -> Self {
@@ -127,7 +142,13 @@ impl<G: Game<Action = u32>> Network<G> {
     /// Starts the host, in place of any that runs.
     pub fn start_host(&mut self) {
         let tickets = (0..self.seats.len()).map(ticket).collect();
-        let host = Host::open(self.store.clone(), self.game.clone(), self.terms, tickets, Arc::new(|_, _| {}));
+        let host = Host::open(
+            self.store.clone(),
+            self.game.clone(),
+            self.terms,
+            tickets,
+            Arc::new(|_, _| {}),
+        );
         (self.host, self.screen) = (Some(host.unwrap()), Screen::default());
         (0..self.seats.len()).for_each(|seat| self.dial(seat));
     }
@@ -136,7 +157,9 @@ impl<G: Game<Action = u32>> Network<G> {
     pub fn start(&mut self, seat: usize) {
         self.kill(seat);
         let Seat { store, profile, .. } = &self.seats[seat];
-        let mut guest = Guest::open(store.clone(), ticket(seat), profile.clone(), None, Arc::new(|_, _| {})).unwrap();
+        let mut guest =
+            Guest::open(store.clone(), ticket(seat), profile.clone(), None, Arc::new(|_, _| {}))
+                .unwrap();
         guest.command(Command::Attending(true)).unwrap();
         (self.seats[seat].guest, self.seats[seat].screen) = (Some(guest), Screen::default());
         self.dial(seat);
@@ -157,26 +180,35 @@ impl<G: Game<Action = u32>> Network<G> {
         let Seat { guest, inbox, has_said_hello, .. } = &mut self.seats[seat];
         inbox.clear();
         *has_said_hello = false;
-        if let (Some(guest), Some(host)) = (guest.as_mut().filter(|guest| guest.needs_host()), &mut self.host) {
+        if let (Some(guest), Some(host)) =
+            (guest.as_mut().filter(|guest| guest.needs_host()), &mut self.host)
+        {
             host.disconnected(seat);
             guest.connected();
         }
     }
 
     pub fn command(&mut self, seat: usize, command: Command<G>) {
-        self.seats[seat].guest.as_mut().unwrap().command(command).unwrap();
+        let Seat { guest, screen, .. } = &mut self.seats[seat];
+        let guest = guest
+            .as_mut()
+            .unwrap_or_else(|| panic!("it has ended: {:?} {:?}", screen.verdict(), screen.error));
+        guest.command(command).unwrap();
     }
 
     /// Takes one event of each process. Returns whether there was any.
     pub fn step(&mut self) -> bool {
         let mut was_busy = false;
-        match self.host.as_mut().and_then(|host| host.poll().unwrap()).inspect(|_| was_busy = true) {
+        match self.host.as_mut().and_then(|host| host.poll().unwrap()).inspect(|_| was_busy = true)
+        {
             Some(HostEvent::Send(seat, message)) => {
                 let message: ToGuest = codec::decode(&message).unwrap();
                 if let ToGuest::Delivery(round) = &message {
                     self.round = round.entry.claim.round + 1;
                 }
-                self.seats[seat].inbox.extend((self.downstream)(seat, message).map(|message| codec::encode(&message)));
+                self.seats[seat].inbox.extend(
+                    (self.downstream)(seat, message).map(|message| codec::encode(&message)),
+                );
             }
             Some(HostEvent::Update(update)) => self.screen.updates.push(update),
             Some(HostEvent::Done) => self.screen.is_done = true,
@@ -191,10 +223,13 @@ impl<G: Game<Action = u32>> Network<G> {
     fn step_guest(&mut self, number: usize) -> bool {
         let seat = &mut self.seats[number];
         let Some(guest) = &mut seat.guest else { return false };
-        let had_message = seat.inbox.pop_front().map(|message| guest.handle(message).unwrap()).is_some();
+        let had_message =
+            seat.inbox.pop_front().map(|message| guest.handle(message).unwrap()).is_some();
         match guest.poll(self.now) {
             Ok(None) => return had_message,
-            Ok(Some(GuestEvent::Send(hello))) if !std::mem::replace(&mut seat.has_said_hello, true) => {
+            Ok(Some(GuestEvent::Send(hello)))
+                if !std::mem::replace(&mut seat.has_said_hello, true) =>
+            {
                 let refusal = self.host.as_mut().and_then(|host| host.admit(&hello).unwrap().err());
                 seat.inbox.extend(refusal.map(|refusal| refusal.message()));
             }
@@ -206,8 +241,12 @@ impl<G: Game<Action = u32>> Network<G> {
             }
             Ok(Some(GuestEvent::Update(update))) => {
                 match update {
-                    Update::SafetyWords { confirmed: false, .. } if seat.is_playing => guest.command(Command::ConfirmWords).unwrap(),
-                    Update::Choosing { turn, .. } if seat.is_playing => guest.command(Command::Act(turn, action(number, turn))).unwrap(),
+                    Update::SafetyWords { confirmed: false, .. } if seat.is_playing => {
+                        guest.command(Command::ConfirmWords).unwrap()
+                    }
+                    Update::Choosing { turn, .. } if seat.is_playing => {
+                        guest.command(Command::Act(turn, action(number, turn))).unwrap()
+                    }
                     _ => {}
                 }
                 seat.screen.updates.push(update);
@@ -239,8 +278,12 @@ impl<G: Game<Action = u32>> Network<G> {
     }
 
     pub fn run_to_turn(&mut self, turn: u32) {
-        let has_seen = |seat: &Seat<G>| seat.guest.is_none() || seat.screen.reports().len() > turn as usize;
-        assert!(self.run_until(|network| network.seats.iter().all(has_seen)), "turn {turn} never came");
+        let has_seen =
+            |seat: &Seat<G>| seat.guest.is_none() || seat.screen.reports().len() > turn as usize;
+        assert!(
+            self.run_until(|network| network.seats.iter().all(has_seen)),
+            "turn {turn} never came"
+        );
     }
 
     pub fn wait(&mut self, seconds: u64) {
@@ -254,17 +297,30 @@ impl<G: Game<Action = u32>> Network<G> {
     /// The signing key of a seat, or of the host, as a liar would take it from its own store.
     pub fn signatory(&self, seat: Option<usize>) -> Signatory {
         let store = seat.map_or(&self.store, |seat| &self.seats[seat].store);
-        let secret: Secret = codec::decode(&store.get(Key::IDENTITY).unwrap().unwrap()[..32]).unwrap();
+        let secret: Secret =
+            codec::decode(&store.get(Key::IDENTITY).unwrap().unwrap()[..32]).unwrap();
         Signatory::new(seat.map_or(Signatory::HOST, |seat| seat as u8), &secret)
     }
 
     #[track_caller]
-    pub fn assert_verdict(&self, seats: impl IntoIterator<Item = usize>, finding: Finding, blame: &[usize], host: bool) {
+    pub fn assert_verdict(
+        &self,
+        seats: impl IntoIterator<Item = usize>,
+        finding: Finding,
+        blame: &[usize],
+        host: bool,
+    ) {
         for seat in seats {
             let screen = &self.seats[seat].screen;
-            let verdict = screen.verdict().unwrap_or_else(|| panic!("seat {seat} has no verdict: {:?}", screen.error));
+            let verdict = screen
+                .verdict()
+                .unwrap_or_else(|| panic!("seat {seat} has no verdict: {:?}", screen.error));
             let blame: SeatSet = blame.iter().copied().collect();
-            assert_eq!((verdict.finding, verdict.blame, verdict.blames_host), (finding, blame, host), "seat {seat}");
+            assert_eq!(
+                (verdict.finding, verdict.blame, verdict.blames_host),
+                (finding, blame, host),
+                "seat {seat}"
+            );
         }
     }
 }
@@ -276,13 +332,21 @@ impl<G: Game<Action = u32, View = u32, Ledger = u32>> Network<G> {
         let mut records = BTreeMap::new();
         for seat in seats {
             let screen = &self.seats[seat].screen;
-            let record = screen.record().unwrap_or_else(|| panic!("seat {seat}: {:?}", screen.verdict()));
+            let record =
+                screen.record().unwrap_or_else(|| panic!("seat {seat}: {:?}", screen.verdict()));
             let (mut replay, reports) = (record.replay::<G>().unwrap(), screen.reports());
             for (turn, seen) in (0..).zip(&reports) {
                 let true_turn = replay.next().unwrap().unwrap();
-                assert_eq!((seen.turn, &seen.views[..], seen.ledger), (turn, &true_turn.views[seat..=seat], true_turn.ledger));
+                assert_eq!(
+                    (seen.turn, &seen.views[..], seen.ledger),
+                    (turn, &true_turn.views[seat..=seat], true_turn.ledger)
+                );
                 let played = action(seat, turn);
-                assert!(replay.inputs()[seat].as_ref().is_none_or(|bits| *bits == [played & 1 == 1, played & 2 == 2]));
+                assert!(
+                    replay.inputs()[seat]
+                        .as_ref()
+                        .is_none_or(|bits| *bits == [played & 1 == 1, played & 2 == 2])
+                );
             }
             assert!(replay.next().is_none());
             assert_eq!(screen.verdict().unwrap().scores.as_deref(), replay.scores());

@@ -6,14 +6,22 @@ use crate::hosted::{Error, Key, Refusal};
 use crate::seat::Update;
 use crate::{Finding, Terms};
 
-/// Runs a match, and lets `disturb` act after every `period` steps, a process at a time.
-fn survive(mut network: Network<Tally>, mut period: impl FnMut(&Network<Tally>) -> usize, disturb: impl Fn(&mut Network<Tally>, usize)) {
-    let seats = network.seats.len();
+/// Runs a match, and lets `disturb` act on one process after another, `period` steps into a round.
+fn survive(
+    mut network: Network<Tally>,
+    period: impl Fn(&Network<Tally>) -> usize,
+    disturb: impl Fn(&mut Network<Tally>, usize),
+) {
+    let (seats, mut closing) = (network.seats.len(), 0);
     for victim in (0..=seats).cycle() {
-        // A process that is still reading its past gets its time, or nothing would ever go on.
-        let (round, was_closing) = (network.round, network.store.keys().contains(&Key::CLOSING));
-        network.run_until(|network| network.round > round || was_closing || network.store.keys().contains(&Key::CLOSING));
-        if !(0..period(&network)).all(|_| network.step()) {
+        // Every life gets further than the one before, or nothing would ever go on.
+        let (round, is_closing) = (network.round, |network: &Network<Tally>| {
+            network.store.keys().contains(&Key::CLOSING)
+        });
+        network.run_until(|network| network.round > round || is_closing(network));
+        closing += usize::from(is_closing(&network));
+        let steps = if closing > 0 { closing * closing * 2 } else { period(&network) };
+        if !(0..steps).all(|_| network.step()) {
             break;
         }
         disturb(&mut network, victim);
@@ -31,14 +39,9 @@ fn restart(network: &mut Network<Tally>, victim: usize) {
 fn a_match_and_its_audit_survive_crashes_of_every_process() {
     let mut network = tally(2, 2, Terms::default());
     network.seats[0].profile.trusts_host = true;
-    let mut closing = 0;
-    let period = |network: &Network<Tally>| match network.store.keys() {
-        keys if keys.contains(&Key::CLOSING) => {
-            closing += 1;
-            closing * closing
-        }
-        keys if keys.contains(&Key::SNAPSHOT) => 3 + network.round as usize % 7,
-        _ => 110,
+    let period = |network: &Network<Tally>| match network.store.keys().contains(&Key::SNAPSHOT) {
+        true => 1 + network.round as usize % 5,
+        false => 70,
     };
     survive(network.started(), period, restart);
 }
@@ -46,7 +49,11 @@ fn a_match_and_its_audit_survive_crashes_of_every_process() {
 #[test]
 fn a_match_survives_lost_connections() {
     let redial = |network: &mut Network<Tally>, victim| network.dial(victim % 2);
-    survive(tally(2, 2, Terms::default()).started(), |network| 1 + network.round as usize % 9, redial);
+    survive(
+        tally(2, 2, Terms::default()).started(),
+        |network| 1 + network.round as usize % 9,
+        redial,
+    );
 }
 
 #[test]
@@ -77,7 +84,9 @@ fn a_match_goes_on_under_other_circuits_from_any_round_of_a_turn() {
         new.run();
         new.assert_verdict(0..2, Finding::PassedByResults, &[], false);
         new.assert_played_by_the_rules(0..2);
-        let is_anew = |update: &Update<_>| matches!(update, Update::Progress { work: "Computing the match anew", .. });
+        let is_anew = |update: &Update<_>| {
+            matches!(update, Update::Progress { work: "Computing the match anew", .. })
+        };
         assert!(new.seats[0].screen.updates.iter().any(is_anew));
     }
 }
@@ -90,7 +99,9 @@ fn a_guest_with_other_circuits_than_the_host_is_told_to_wait() {
     new.start(0);
     let mut guest = new.seats[0].guest.take().unwrap();
     guest.connected();
-    let Ok(Some(crate::hosted::GuestEvent::Send(hello))) = guest.poll(Default::default()) else { panic!("no hello") };
+    let Ok(Some(crate::hosted::GuestEvent::Send(hello))) = guest.poll(Default::default()) else {
+        panic!("no hello")
+    };
     let refusal = old.host.unwrap().admit(&hello).unwrap().unwrap_err();
     guest.handle(refusal.message()).unwrap();
     assert!(matches!(guest.poll(Default::default()), Err(Error::Refused(Refusal::OtherRelease))));

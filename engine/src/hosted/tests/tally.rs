@@ -28,7 +28,10 @@ impl<const VERSION: u32> Tally<VERSION> {
             referee.show([seat], [number.clone(), b.xor_words(number, &referee.veil(0, 2))]);
             referee.ask(seat, Ask::Secret(2));
         }
-        let parity = state.numbers.iter().fold(b.bit(false), |sum, number| b.xor(&sum, &b.bit_of(number, 0)));
+        let parity = state
+            .numbers
+            .iter()
+            .fold(b.bit(false), |sum, number| b.xor(&sum, &b.bit_of(number, 0)));
         state.parity = referee.open([b.pack([parity])]).await[0];
         if referee.turn() == self.turns {
             referee.end();
@@ -50,16 +53,23 @@ impl<const VERSION: u32> Game for Tally<VERSION> {
     }
 
     async fn start<B: Backend>(&self, referee: &Referee<B>) -> Result<State<B>, Impossible> {
-        let mut numbers: Vec<_> = (0..self.seats as u32).map(|seat| referee.backend().word(seat % 4)).collect();
+        let mut numbers: Vec<_> =
+            (0..self.seats as u32).map(|seat| referee.backend().word(seat % 4)).collect();
         referee.shuffle("deal", &mut numbers).await;
         let mut state = State { numbers, parity: 0 };
         self.look(referee, &mut state).await;
         Ok(state)
     }
 
-    async fn turn<B: Backend>(&self, referee: &Referee<B>, state: &mut State<B>, inputs: &Inputs<B>) -> Result<(), Impossible> {
+    async fn turn<B: Backend>(
+        &self,
+        referee: &Referee<B>,
+        state: &mut State<B>,
+        inputs: &Inputs<B>,
+    ) -> Result<(), Impossible> {
         let b = referee.backend();
-        let draw = b.pack(if referee.turn() % 8 == 1 { referee.random("salt", 2) } else { Vec::new() });
+        let draw =
+            b.pack(if referee.turn() % 8 == 1 { referee.random("salt", 2) } else { Vec::new() });
         for (seat, number) in state.numbers.iter_mut().enumerate() {
             *number = b.xor_words(number, &draw);
             for (place, bit) in inputs.secret(seat).into_iter().flatten().enumerate() {
