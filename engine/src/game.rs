@@ -35,6 +35,10 @@ pub trait Game: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// The names that [`bot`](Self::bot) knows. Every game also has `random`.
     const BOTS: &'static [&'static str] = &[];
 
+    /// How to read the matches that release 0.1.0 stored. No new game has any.
+    #[doc(hidden)]
+    const PROTOCOL_1: Option<crate::hosted::protocol_1::Dialect<Self>> = None;
+
     /// All that lasts from turn to turn: bits, words and places of `B`, and any public data.
     /// Derive both traits, with `#[serde(bound = "")]`; the engine finds the secrets through them.
     type State<B: Backend>: Serialize + DeserializeOwned;

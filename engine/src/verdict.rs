@@ -29,6 +29,8 @@ pub enum Finding {
     Left,
     /// This seat was absent, and a quorum played on without it.
     Dropped,
+    /// Release 0.1.0 stored this match, and only that release can go on with it.
+    NeedsOldRelease,
 }
 
 /// The end of a hosted match for one seat, or for the host.
@@ -56,7 +58,10 @@ impl Verdict {
             Finding::Passed | Finding::PassedByResults => "passed",
             Finding::NotAudited | Finding::Left => "off",
             Finding::Deviation | Finding::FalseAlarm | Finding::Unexplained => "failed",
-            Finding::Abandoned | Finding::SeedsMissing | Finding::Dropped => "incomplete",
+            Finding::Abandoned
+            | Finding::SeedsMissing
+            | Finding::Dropped
+            | Finding::NeedsOldRelease => "incomplete",
         }
     }
 
@@ -102,6 +107,11 @@ impl Verdict {
                  the result is unchecked."
             ),
             Finding::Dropped => "You were absent, and the others dropped you and played on.".into(),
+            Finding::NeedsOldRelease => {
+                "This match is unfinished, and only release 0.1.0 can finish \
+                                         it. Its state folder is left as it was."
+                    .into()
+            }
             Finding::Left if self.scores.is_some() => {
                 "You left this match. These scores are the host's word.".into()
             }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use fhe_core::{Backend, Clear, Size};
+use frog_engine::hosted::protocol_1::Dialect;
 use frog_engine::{Ask, Bot, Game, Impossible, Input, Inputs, Referee};
 use rand::Rng;
 use rand::seq::IndexedRandom;
@@ -11,7 +12,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::bots::{self, BotName};
 use crate::ledger::Bookkeeper;
 use crate::rules::{Aim, Deed, Draw, Glimpse, Intent, Rules, StateOf};
-use crate::scenario::{Keyword, Secrecy};
+use crate::scenario::{Gait, Keyword, Secrecy};
 use crate::{Ledger, Move, Report, Scenario, Seen, Stats, View};
 
 /// The bits of a move.
@@ -136,6 +137,15 @@ impl FrogGame {
 impl Game for FrogGame {
     const NAME: &str = "frog";
     const BOTS: &[&str] = &["reflex", "greedy", "explorer", "minimax", "mcts", "adaptive"];
+
+    const PROTOCOL_1: Option<Dialect<Self>> = Some(Dialect {
+        game: |text| serde_json::from_value(text.into()).map_err(|error| error.to_string()),
+        digest: |game| blake3::hash(&fhe_core::codec::encode(game.scenario())).into(),
+        actions: &["up", "down", "left", "right", "stay"],
+        draws_in_play: |game| {
+            game.scenario().monsters.iter().any(|monster| monster.moves == Gait::Wander)
+        },
+    });
 
     type State<B: Backend> = FrogState<B>;
     type Action = Move;

@@ -17,7 +17,7 @@ use crate::{Ask, Inputs};
 
 /// Pads up to this width are rolled a turn ahead, while the players think. Wider inputs are
 /// set-ups, which seldom repeat.
-const WIDEST_PAD_AHEAD: usize = 12;
+const WIDEST_PAD_AHEAD: u32 = 12;
 /// The bytes of ciphertext that a report shows.
 const EXCERPT: usize = 256;
 
@@ -102,7 +102,7 @@ impl<B: Engine> Agenda<B> {
             shown: viewers.iter().map(|seat| (seat, Vec::new())).collect(),
             ciphertext: Vec::new(),
             pads: vec![Vec::new(); seats],
-            pads_ahead: Vec::new(),
+            pads_ahead: vec![Vec::new(); seats],
             draws,
         });
         let ports = Ports {
@@ -318,14 +318,12 @@ impl<B: Backend> Agenda<B> {
     /// the match instead.
     pub(super) async fn next_turn(&self) -> Option<Inputs<B>> {
         let Position { turn: last, asks, pads_used, pads, .. } = self.position();
-        let ahead = asks.iter().enumerate().filter_map(|(seat, ask)| match (*ask)? {
-            Ask::Secret(width) if width as usize <= WIDEST_PAD_AHEAD => {
-                Some(self.pad(seat, pads_used[seat], width as usize))
+        for (seat, ask) in asks.iter().enumerate() {
+            if let Some(Ask::Secret(width @ ..=WIDEST_PAD_AHEAD)) = *ask {
+                let pad = self.pad(seat, pads_used[seat], width as usize);
+                self.turn.borrow_mut().pads_ahead[seat] = pad;
             }
-            _ => None,
-        });
-        let ahead = ahead.collect();
-        self.turn.borrow_mut().pads_ahead = ahead;
+        }
 
         let round = InputRound { turn: last + 1, asks: asks.clone(), shuffle: None, pads };
         let Reply::Inputs(sent) = self.exchange.ask(Request::Inputs(round)).await else {

@@ -34,13 +34,26 @@ pub(super) struct Charter {
     pub circuits: Circuits,
     /// Signs the entries.
     pub host: SignerKey,
+    /// For a match that keeps its key from protocol 1, the seed of its rolls.
+    pub heritage: Option<[u8; 32]>,
 }
 
 impl Charter {
-    pub fn new<G: Game>(game: &G, terms: Terms, host: SignerKey) -> Result<Self, String> {
+    pub fn new<G: Game>(
+        game: &G,
+        terms: Terms,
+        host: SignerKey,
+        heritage: Option<[u8; 32]>,
+    ) -> Result<Self, String> {
         let config = serde_json::to_string(game).map_err(|error| error.to_string())?;
-        let charter =
-            Self { game: G::NAME.into(), config, terms, circuits: Circuits::of::<G>(), host };
+        let charter = Self {
+            game: G::NAME.into(),
+            config,
+            terms,
+            circuits: Circuits::of::<G>(),
+            host,
+            heritage,
+        };
         charter.read::<G>().map(|_| charter)
     }
 

@@ -58,6 +58,8 @@ pub(super) struct Hello {
     pub profile: Profile,
     /// The first round that the guest has not stored; `None` if it lacks the charter too.
     pub next: Option<u64>,
+    /// Whether it needs its own terms of a public key from protocol 1.
+    pub lacks_key: bool,
 }
 
 impl Hello {
@@ -94,6 +96,8 @@ pub(super) enum ToGuest {
     Ended(Verdict),
     /// The host has stored that the guest is done. For one that left, it adds the scores if it can.
     Goodbye(Option<Vec<u32>>),
+    /// The guest's own terms of a public key from protocol 1.
+    Bequest(Vec<ByteBuf>),
 }
 
 /// The seat is the guest's.

@@ -15,6 +15,7 @@ mod entry;
 mod guest;
 mod host;
 mod message;
+pub mod protocol_1;
 mod session;
 mod signed;
 mod statement;

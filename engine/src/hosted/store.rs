@@ -41,6 +41,11 @@ impl Key {
     pub(super) const KEPT_FROM: Self = Self::new(5, 5);
     /// The first round that some guest of a host may lack.
     pub(super) const STORED_BY_ALL: Self = Self::new(5, 6);
+    /// A guest's last vote.
+    pub(super) const VOTE: Self = Self::new(5, 8);
+    /// What a guest brings from protocol 1, and its part of that match's public key.
+    pub(super) const HEIR: Self = Self::new(5, 7);
+    pub(super) const PARTIAL_KEY: Self = Self::new(12, 1);
     pub(super) const PUBLIC_KEY: Self = Self::new(12, 0);
     pub(super) const SNAPSHOT: Self = Self::new(13, 0);
 
@@ -71,6 +76,11 @@ impl Key {
     /// The ciphertexts that a guest took on trust in a round.
     pub(super) fn ciphertexts(round: u64) -> Self {
         Self::new(9, round)
+    }
+
+    /// What a seat lacks of a public key from protocol 1.
+    pub(super) fn bequest(seat: usize) -> Self {
+        Self { seat: seat as u8, ..Self::new(10, 0) }
     }
 
     /// Whether the record outlives its match. No secret and no part of the log does.

@@ -48,8 +48,8 @@ pub(super) fn save_turn<G: Game>(
 }
 
 /// Whether two reports of a turn show the same, whatever they cost.
-pub(super) fn show_the_same<G: Game>(a: &ReportOf<G>, b: &ReportOf<G>) -> bool {
-    let shown = |report: &ReportOf<G>| serde_json::to_value((&report.views, &report.ledger)).ok();
+pub(super) fn show_the_same<G: Game>(game: &G, a: &ReportOf<G>, b: &ReportOf<G>) -> bool {
+    let shown = |report: &ReportOf<G>| game.line(&Report { bootstraps: 0, ..report.clone() });
     shown(a) == shown(b)
 }
 

@@ -7,7 +7,7 @@ use rand::Rng;
 use rand_chacha::ChaCha20Rng;
 use zeroize::Zeroizing;
 
-use crate::{Seed, Share};
+use crate::{Error, Seed, Share};
 
 /// The parts that the player of this rank holds; see [`Params::key_parts`].
 pub fn parts(params: Params, rank: usize) -> Range<usize> {
@@ -53,5 +53,13 @@ impl RingShare {
     /// The same share modulo 2^32, as decryption uses it.
     pub fn to_share(&self) -> Share {
         Share(self.coefficients.iter().map(|&coefficient| coefficient as u32).collect())
+    }
+}
+
+impl Share {
+    /// The share that the player of this rank among `players` drew from `seed` in a ceremony.
+    pub fn of_ceremony(rank: usize, players: usize, seed: &Seed) -> Result<Self, Error> {
+        let params = Params::for_players(players).filter(|_| rank < players).ok_or(Error::Seats)?;
+        Ok(RingShare::of_key(params, rank, seed).to_share())
     }
 }

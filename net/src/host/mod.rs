@@ -20,7 +20,7 @@ use self::invites::{address, invites};
 use self::output::Output;
 use crate::console::{self, command_line, note};
 use crate::page::NOT_BUILT;
-use crate::store::{DiskStore, HostLabel, Label, folder};
+use crate::store::{DiskStore, HostLabel, Label, folder, migrate};
 
 /// Which folder holds the match.
 pub(crate) enum Place {
@@ -123,7 +123,9 @@ fn prepare_folder<G: Game>(settings: &Settings<G>, game: &[u8; 32]) -> Result<Pa
         Place::Given(folder) | Place::Stored(folder) => (folder.clone(), folder.join("earlier")),
         Place::Default => {
             let command = blake3::keyed_hash(game, settings.listen.to_string().as_bytes());
-            let folder = folder::default_path::<G>("host", command.into())?;
+            let folder = migrate::default_host_folder(&settings.game, settings.listen);
+            let folder =
+                folder.map_or_else(|| folder::default_path::<G>("host", command.into()), Ok)?;
             (folder.clone(), folder)
         }
     };
@@ -150,7 +152,7 @@ fn open<G: Game>(
     // A new match that cannot listen leaves no folder behind.
     let mut listen = rematch.as_ref().map_or(settings.listen, |label| label.listen);
     let early = (!folder::has_store(folder)).then(|| bind(listen)).transpose()?;
-    let mut store = DiskStore::open(folder)?;
+    let mut store = migrate::open_host(folder, &settings.game, game, settings.terms, listen)?;
     let url = settings.url.as_ref().map(Address::to_string);
     let (secret, bots, rematches) = match Label::load(&store)?.or(rematch.map(Label::Host)) {
         None => (Secret::fresh(), settings.bots.clone(), 0),

@@ -15,7 +15,7 @@ use frog_engine::{Game, Profile};
 use tokio::sync::oneshot;
 
 use crate::line::{self, ScreenEnd};
-use crate::store::{DiskStore, Label, SeatLabel, folder};
+use crate::store::{DiskStore, Label, SeatLabel, folder, migrate};
 
 /// A seat whose state folder is open.
 pub(crate) struct Seat {
@@ -59,7 +59,7 @@ impl Seat {
             _ => bail!("give your invite: as an argument, with --invite-file, or in FROG_INVITE"),
         };
         let is_new = is_default && !folder.exists();
-        let mut store = DiskStore::open(&folder)?;
+        let mut store = migrate::open_seat::<G>(&folder, invite.as_ref())?;
         let foreign = || {
             format!("{} holds another match or seat; give another --state folder", folder.display())
         };

@@ -2,7 +2,7 @@
 
 pub(crate) mod folder;
 mod label;
-mod migrate;
+pub(crate) mod migrate;
 mod records;
 
 pub(crate) use label::{HostLabel, Label, SeatLabel};

@@ -5,18 +5,20 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use frog_engine::hosted::{Change, Key, PROTOCOL, Store, StoreError};
+use frog_engine::hosted::{Change, Key, MemoryStore, PROTOCOL, Store, StoreError};
 use frog_engine::printable;
-use redb::{Builder, Database, ReadableDatabase, ReadableTable, TableDefinition};
+use redb::backends::InMemoryBackend;
+use redb::{Builder, Database, ReadableDatabase, ReadableTable, StorageBackend, TableDefinition};
 
 use super::folder::{Lock, private_file};
-use super::migrate;
 
 pub(super) const FILE: &str = "match.redb";
 /// Holds [`FORMAT`] too, so that an older store is known without opening it, which would write to it.
 pub(super) const FORMAT_FILE: &str = "format";
 /// A store is built under this name, so that a crash never leaves half of one under the other.
 const NEW_FILE: &str = "match.new";
+/// A store of format 1 is kept under this name until its match ends, so that its owner can go back.
+const FORMAT_1_FILE: &str = "match-0.1.0.redb";
 /// A log is read once, in order, so a larger cache would only grow with the match.
 const CACHE: usize = 4 << 20;
 
@@ -54,7 +56,7 @@ impl DiskStore {
                 write_format_file(folder)?;
                 build(folder, |table| put(table, PROTOCOL_ROW, Some(PROTOCOL.as_bytes())))?;
             } else if !folder.join(FORMAT_FILE).try_exists()? {
-                migrate::from_format_1(folder)?;
+                bail!("release 0.1.0 wrote it; resume it once with the command that began it");
             }
             check_version(&fs::read(folder.join(FORMAT_FILE))?, FORMAT)?;
             let database = open_checked(folder)?;
@@ -68,6 +70,69 @@ impl DiskStore {
             error.context(format!("cannot open the state folder {}", folder.display()))
         })
     }
+}
+
+/// Stores of format 1, which have the same rows and no format file.
+impl DiskStore {
+    pub(super) fn is_format_1(folder: &Path) -> bool {
+        folder.join(FILE).exists() && !folder.join(FORMAT_FILE).exists()
+    }
+
+    /// Opens a copy in memory, since opening the file itself would write to it.
+    pub(super) fn open_format_1(folder: &Path) -> anyhow::Result<Self> {
+        let open = || {
+            let lock = Lock::take(folder)?;
+            // A migration that was cut short has left the old store under its other name.
+            let aside = Some(folder.join(FORMAT_1_FILE)).filter(|path| path.exists());
+            let (bytes, copy) =
+                (fs::read(aside.unwrap_or(folder.join(FILE)))?, InMemoryBackend::new());
+            copy.set_len(bytes.len() as u64)?;
+            copy.write(0, &bytes)?;
+            let mut builder = Builder::new();
+            let database = builder
+                .set_cache_size(CACHE)
+                .set_check_integrity_on_open(true)
+                .create_with_backend(copy);
+            let database = database.map_err(|error| classify(error.into()))?;
+            check_version(
+                &read(&database, FORMAT_ROW).map_err(classify)?.unwrap_or_default(),
+                "frog store 1",
+            )?;
+            anyhow::Ok(Self { folder: folder.into(), database, _lock: lock })
+        };
+        open().map_err(|error| {
+            error.context(format!("cannot open the state folder {}", folder.display()))
+        })
+    }
+
+    /// Puts a store of today's format with these `records` in the old one's place.
+    pub(super) fn replace(mut self, records: &MemoryStore) -> anyhow::Result<Self> {
+        let (folder, is_finished) = (&self.folder, records.keys().into_iter().all(Key::is_kept));
+        if !folder.join(FORMAT_1_FILE).try_exists()? {
+            fs::hard_link(folder.join(FILE), folder.join(FORMAT_1_FILE))?;
+        }
+        build(folder, |table| {
+            put(table, PROTOCOL_ROW, (!is_finished).then_some(PROTOCOL.as_bytes()))?;
+            fill(table, records)
+        })?;
+        write_format_file(folder)?;
+        self.database = open_checked(folder)?;
+        Ok(self)
+    }
+
+    /// A store with these `records` that lives in memory, and leaves the old one as it is.
+    pub(super) fn stand_in(mut self, records: &MemoryStore) -> anyhow::Result<Self> {
+        self.database = Builder::new().create_with_backend(InMemoryBackend::new())?;
+        write(&self.database, |table| fill(table, records))?;
+        Ok(self)
+    }
+}
+
+fn fill(table: &mut Table, records: &MemoryStore) -> Result<(), redb::Error> {
+    records
+        .keys()
+        .into_iter()
+        .try_for_each(|key| put(table, row(key), records.get(key).ok().flatten().as_deref()))
 }
 
 impl Store for DiskStore {
@@ -96,7 +161,10 @@ impl Store for DiskStore {
             apply(table, changes)
         })?;
         self.database = open_checked(&self.folder)?;
-        Ok(())
+        match fs::remove_file(self.folder.join(FORMAT_1_FILE)) {
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(StoreError::Io(error)),
+            _ => Ok(()),
+        }
     }
 }
 

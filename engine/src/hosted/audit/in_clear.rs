@@ -46,7 +46,7 @@ pub fn play_in_clear<G: Game>(
                 round.answer(sent.as_ref())
             }
             Step::Report(report) => match load_turn::<G>(case.store, report.turn)? {
-                Some(stored) if !show_the_same::<G>(&stored.report, &report) => return Ok(None),
+                Some(stored) if !show_the_same(game, &stored.report, &report) => return Ok(None),
                 _ => Reply::None,
             },
             Step::Checkpoint(_) => Reply::None,

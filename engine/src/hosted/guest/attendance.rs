@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::{Guest, Line};
 use crate::hosted::entry::Vote;
 use crate::hosted::message::{Status, ToHost};
-use crate::hosted::{Error, Store};
+use crate::hosted::{Error, Key, Store};
 use crate::seat::{Absence, Player, Presence, Remedy, Update};
 use crate::{Finding, Game, Profile, SeatSet, Verdict, printable};
 
@@ -205,7 +205,7 @@ impl<G: Game, S: Store> Guest<G, S> {
         attendance.thinking.is_running =
             open_turn.is_some() && attendance.is_attending && absence.is_none() && !is_offline;
 
-        if let Some((turn, asked)) = open_turn {
+        if let Some((turn, asked)) = open_turn.filter(|&(turn, _)| turn >= self.past.end) {
             self.run_timer(turn, asked, terms.turn_seconds)?;
         }
         let patience = self.attendance.absent_seconds.or(terms.absent_seconds);
@@ -259,6 +259,7 @@ impl<G: Game, S: Store> Guest<G, S> {
         }
         let vote = Some(Vote { transcript: standing.transcript, absent: seats, remedy });
         if self.attendance.vote != vote {
+            self.store.save(Key::VOTE, &vote)?;
             self.attendance.vote = vote;
             self.repeat_vote();
         }

@@ -19,13 +19,14 @@ use self::closing::Closing;
 use self::rounds::Rounds;
 use super::charter::{Charter, Circuits};
 use super::message::{Hello, ToHost};
+use super::protocol_1::Heir;
 use super::session::{Member, Secrets, Session, Standing};
 use super::signed::Signatory;
 use super::store::Buffered;
 use super::summary::{Played, Seating, count_turns, load_turn};
 use super::{Error, Key, Store, StoreError, Ticket};
 use crate::seat::{Command, Update};
-use crate::{Finding, Game, Profile, Record, Verdict};
+use crate::{Finding, Game, Profile, Record, Terms, Verdict};
 
 /// How long a player who has its verdict keeps trying to tell the host so.
 const FAREWELL: Duration = Duration::from_secs(30);
@@ -42,11 +43,11 @@ pub enum GuestEvent<G: Game> {
 
 /// What a guest stores before anything else.
 #[derive(Serialize, Deserialize)]
-struct Identity {
+pub(super) struct Identity {
     /// For the claim to the seat and for signatures. It is never revealed.
-    secret: Secret,
+    pub secret: Secret,
     /// The source of the seeds that an audit reveals.
-    seed: Seed,
+    pub seed: Seed,
 }
 
 /// The connection to the host.
@@ -65,6 +66,9 @@ pub struct Guest<G: Game, S> {
     ticket: Ticket,
     /// `None` once the match is over and its secrets are erased.
     identity: Option<Identity>,
+    /// For a match from protocol 1: what the seat brings, and whether its public key is incomplete.
+    heir: Option<Heir>,
+    lacks_key: bool,
     profile: Profile,
     progress: Progress,
     line: Line,
@@ -117,6 +121,8 @@ impl<G: Game, S: Store> Guest<G, S> {
         let mut guest = Self {
             past: 0..count_turns(&store)?,
             rounds: Rounds::load(&store)?,
+            heir: store.load(Key::HEIR)?,
+            lacks_key: store.get(Key::PARTIAL_KEY)?.is_some(),
             store,
             ticket,
             identity,
@@ -133,6 +139,11 @@ impl<G: Game, S: Store> Guest<G, S> {
         };
         if let Some(charter) = guest.store.load(Key::CHARTER)? {
             guest.resume(&charter)?;
+        } else if let Some(heir) = &guest.heir {
+            let game: G = serde_json::from_str(&heir.config)
+                .map_err(|error| StoreError::Damaged(error.to_string()))?;
+            guest.attendance.profiles = vec![Profile::default(); game.seats()];
+            guest.show_seated(game, Terms { audit: false, ..Terms::default() });
         }
         Ok(guest)
     }
@@ -153,15 +164,15 @@ impl<G: Game, S: Store> Guest<G, S> {
         self.sit_down(charter, game)
     }
 
+    fn show_seated(&mut self, game: G, terms: Terms) {
+        let turns = if self.profile.trusts_host { "computed by the host" } else { "computed here" };
+        let protection = format!("cmux, with a key that nobody holds; turns are {turns}");
+        self.show(Update::Seated { game, seat: Some(self.seat()), protection, terms: Some(terms) });
+    }
+
     /// Shows what is played, and follows the match from its last snapshot.
     fn sit_down(&mut self, charter: &Charter, game: G) -> Result<(), Error> {
-        let turns = if self.profile.trusts_host { "computed by the host" } else { "computed here" };
-        self.show(Update::Seated {
-            game: game.clone(),
-            seat: Some(self.seat()),
-            protection: format!("cmux, with a key that nobody holds; turns are {turns}"),
-            terms: Some(charter.terms),
-        });
+        self.show_seated(game.clone(), charter.terms);
         if self.ending.is_some() {
             self.show_names(&game);
             return Ok(());
@@ -182,7 +193,10 @@ impl<G: Game, S: Store> Guest<G, S> {
     fn member(&self, standing: &Standing) -> Member {
         let seed = self.identity().seed.derive("founders", standing.start);
         let signer = self.signatory().public_key();
-        Member::new(Secrets { seat: self.seat(), seed }, signer, self.profile.clone())
+        let mut member =
+            Member::new(Secrets { seat: self.seat(), seed }, signer, self.profile.clone());
+        member.share = standing.heritage.and_then(|_| Some(self.heir.as_ref()?.key.clone()?.1));
+        member
     }
 
     /// Whether there is anything to say to the host. For a finished match there is not.
@@ -278,6 +292,7 @@ impl<G: Game, S: Store> Guest<G, S> {
             ticket: self.ticket,
             claim: claim.unwrap_or_default(),
             game: G::NAME.into(),
+            lacks_key: self.lacks_key,
             circuits: Circuits::of::<G>(),
             profile: self.profile.clone(),
             next: next.or(self.ending.as_ref().map(|_| Hello::FINISHED)),

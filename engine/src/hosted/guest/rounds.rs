@@ -128,7 +128,6 @@ impl<G: Game, S: Store> Guest<G, S> {
     fn take_report(&mut self, report: ReportOf<G>) -> Result<(), Error> {
         let session = self.session();
         let (earlier, late) = session.turn_inputs().unzip();
-        let standing = &session.standing;
         let Some(stored) = load_turn::<G>(&self.store, report.turn)? else {
             let choice: Option<Choice> =
                 earlier.map(|earlier| self.store.load(Key::choice(earlier))).transpose()?.flatten();
@@ -143,11 +142,11 @@ impl<G: Game, S: Store> Guest<G, S> {
             return Ok(());
         };
         // The match is being computed again, and must come out as it did before.
-        if !show_the_same::<G>(&stored.report, &report) {
+        if !show_the_same(&session.game, &stored.report, &report) {
             return self.stop(Some(Fault::Unknown), None);
         }
-        if standing.inputs_given < standing.inputs.len() {
-            let done = standing.inputs_given as f32 / standing.inputs.len() as f32;
+        if self.rounds.replay.is_empty() {
+            let done = (report.turn + 1) as f32 / self.past.end.max(report.turn + 1) as f32;
             self.show(Update::Progress { work: "Computing the match anew", done });
         }
         Ok(())
@@ -268,7 +267,12 @@ impl<G: Game, S: Store> Guest<G, S> {
             Ok(Some(mut drafts)) => drafts.pop(),
             Ok(None) => {
                 let Stage::Inputs(inputs) = self.session().stage() else { return Ok(false) };
-                let is_asked = inputs.asked().contains(self.seat());
+                let (is_asked, turn) = (inputs.asked().contains(self.seat()), inputs.turn);
+                if let Some(action) =
+                    self.heir.as_ref().and_then(|heir| heir.actions.get(turn as usize - 1))
+                {
+                    self.act(turn, action.as_ref().and_then(|text| text.parse().ok()).as_ref())?;
+                }
                 if self.store.get(Key::choice(earlier))?.is_none()
                     && (self.rounds.wants_to_leave || !is_asked)
                 {
@@ -291,7 +295,8 @@ impl<G: Game, S: Store> Guest<G, S> {
         let standing = &self.session().standing;
         let round = standing.round;
         if self.rounds.draft.is_none() {
-            let is_gated = standing.has_key && self.rounds.confirmed != standing.safety_words();
+            let is_gated = self.lacks_key
+                || standing.has_key && self.rounds.confirmed != standing.safety_words();
             return Ok(!is_gated && (self.compose()? || self.closing.is_some()));
         }
         if self.line != Line::Up {

@@ -74,6 +74,11 @@ impl<G: Game, S: Store> Host<G, S> {
         if self.seats.claims[seat].replace(digest(&hello.claim)).is_none() {
             self.store.save(Key::SEATS, &self.seats)?;
         }
+        if hello.lacks_key
+            && let Some(own) = self.store.load(Key::bequest(seat))?
+        {
+            self.send(seat, &ToGuest::Bequest(own));
+        }
         if self.session().standing.cards[seat].is_none() {
             self.profiles[seat] = hello.profile;
             self.store

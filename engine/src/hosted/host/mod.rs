@@ -44,11 +44,11 @@ pub enum HostEvent<G: Game> {
 
 /// What the host stores of its seats.
 #[derive(Serialize, Deserialize)]
-struct Seats {
+pub(super) struct Seats {
     /// The digest of the first claim that came with each ticket.
-    claims: Vec<Option<Digest>>,
+    pub claims: Vec<Option<Digest>>,
     /// How the match ended for each seat that has said so.
-    verdicts: Vec<Option<Verdict>>,
+    pub verdicts: Vec<Option<Verdict>>,
 }
 
 /// What the host knows of a seat without storing it.
@@ -87,6 +87,21 @@ pub struct Host<G: Game, S> {
     pub(super) takes_any_post: bool,
 }
 
+/// Writes the start of a match.
+pub(super) fn found<G: Game>(
+    store: &mut impl Store,
+    game: &G,
+    terms: Terms,
+    heritage: Option<[u8; 32]>,
+) -> Result<(), Error> {
+    let (secret, seats) = (store.load(Key::IDENTITY)?.unwrap_or_else(Secret::fresh), game.seats());
+    let key = Signatory::new(Signatory::HOST, &secret).public_key();
+    store.save(Key::CHARTER, &Charter::new(game, terms, key, heritage).map_err(Error::Setup)?)?;
+    store.save(Key::IDENTITY, &secret)?;
+    store.save(Key::SEATING, &Seating { seat: None, profiles: vec![Profile::default(); seats] })?;
+    Ok(store.save(Key::SEATS, &Seats { claims: vec![None; seats], verdicts: vec![None; seats] })?)
+}
+
 impl<G: Game, S: Store> Host<G, S> {
     /// Starts a match in an empty `store`, or resumes the one in it, which keeps its game and its
     /// terms. There is a ticket for each seat.
@@ -99,19 +114,7 @@ impl<G: Game, S: Store> Host<G, S> {
     ) -> Result<Self, Error> {
         let mut store = Buffered::new(store);
         if store.get(Key::CHARTER)?.is_none() {
-            let (secret, seats) =
-                (store.load(Key::IDENTITY)?.unwrap_or_else(Secret::fresh), game.seats());
-            let key = Signatory::new(Signatory::HOST, &secret).public_key();
-            store.save(Key::CHARTER, &Charter::new(&game, terms, key).map_err(Error::Setup)?)?;
-            store.save(Key::IDENTITY, &secret)?;
-            store.save(
-                Key::SEATING,
-                &Seating { seat: None, profiles: vec![Profile::default(); seats] },
-            )?;
-            store.save(
-                Key::SEATS,
-                &Seats { claims: vec![None; seats], verdicts: vec![None; seats] },
-            )?;
+            found(&mut store, &game, terms, None)?;
         }
         let charter: Charter = store.require(Key::CHARTER)?;
         let game: G = charter

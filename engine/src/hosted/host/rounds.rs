@@ -83,8 +83,9 @@ impl<G: Game, S: Store> Host<G, S> {
             News::Key(key) => self.store.save(Key::PUBLIC_KEY, &key)?,
             News::Snapshot(snapshot) if self.rounds.replay.is_empty() => {
                 let kept_from = self.store.load(Key::KEPT_FROM)?.unwrap_or(0);
-                let spent =
-                    (kept_from..self.rounds.stored_by_all).map(|round| (Key::round(round), None));
+                let spent = (kept_from..self.rounds.stored_by_all).map(Key::round);
+                let bequests = (0..self.lines.len()).filter(|_| kept_from == 0).map(Key::bequest);
+                let spent = spent.chain(bequests).map(|key| (key, None));
                 self.store.commit(
                     &spent.chain([(Key::SNAPSHOT, Some(&snapshot[..]))]).collect::<Vec<_>>(),
                 )?;

@@ -9,7 +9,7 @@ use keygen::{Audience, SeatSet};
 
 use super::{Fault, News, Session};
 use crate::Game;
-use crate::course::{Course, InputRound, Reply, Request, Sent, Setup, Step};
+use crate::course::{Course, Draws, InputRound, Reply, Request, Sent, Setup, Step};
 use crate::hosted::{Digest, digest};
 use crate::local::board;
 
@@ -71,10 +71,11 @@ impl<G: Game> Computing<G> {
 
 impl<G: Game> Session<G> {
     pub(super) fn take_key(&mut self) -> Result<(), Fault> {
-        let key = self.keyholders.take_key().ok_or(Fault::Unknown)?;
+        let key = self.keyholders.take_key().or(self.inherited_key.take());
         self.standing.has_key = true;
         self.news.push(self.snapshot(None));
         if self.computes() {
+            let key = key.ok_or(Fault::Unknown)?;
             self.key = Some(Arc::new(EvalKey::new(&key).ok_or(Fault::Unknown)?));
             self.news.push(News::Key(key.into()));
         }
@@ -96,6 +97,11 @@ impl<G: Game> Session<G> {
         let setup = Setup {
             viewers: self.own_seats(),
             absent: SeatSet::first(game.seats()) - self.standing.founders,
+            // Protocol 1 began with one roll for each seat's first pad.
+            draws: self
+                .standing
+                .heritage
+                .map_or(Draws::Secret, |_| Draws::BySerial(game.seats() as u64)),
             checkpoints: true,
             ..Setup::default()
         };

@@ -30,14 +30,18 @@ impl Keyholders {
     /// Begins the ceremony among the founders, whose cards have been shown.
     pub fn begin(&mut self, standing: &Standing) -> Result<(), keygen::Error> {
         let (founders, quorum) = (standing.founders, standing.quorum());
-        self.observer = self
-            .members
-            .is_empty()
-            .then(|| Observer::for_ceremony(founders, quorum))
-            .transpose()?;
+        let observer = if standing.heritage.is_some() {
+            Observer::for_existing_key
+        } else {
+            Observer::for_ceremony
+        };
+        self.observer = self.members.is_empty().then(|| observer(founders, quorum)).transpose()?;
         for member in &mut self.members {
             let seed = member.secrets.party_seed();
-            member.party = Some(Party::for_ceremony(member.seat(), founders, quorum, seed)?);
+            member.party = Some(match member.share.take() {
+                Some(share) => Party::with_share(member.seat(), founders, quorum, seed, share)?,
+                None => Party::for_ceremony(member.seat(), founders, quorum, seed)?,
+            });
             member.channels = Some(member.secrets.channels(standing));
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use fhe_core::{Samples, codec};
 use keygen::channel::{Channels, Secret};
-use keygen::{Audience, Letter, Party, Post, SeatSet, Seed};
+use keygen::{Audience, Letter, Party, Post, SeatSet, Seed, Share};
 use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
 use serde_bytes::ByteBuf;
@@ -105,6 +105,8 @@ pub struct Member {
     pub secrets: Secrets,
     pub signer: SignerKey,
     pub profile: Profile,
+    /// Its share of a key from protocol 1.
+    pub share: Option<Share>,
     /// Both from the moment that the cards are shown.
     pub channels: Option<Channels>,
     pub party: Option<Party>,
@@ -120,6 +122,7 @@ impl Member {
             secrets,
             signer,
             profile,
+            share: None,
             channels: None,
             party: None,
             public: Vec::new(),

@@ -93,6 +93,8 @@ pub(super) struct Session<G: Game> {
     /// Whether this process computes on ciphertexts, whatever the cards say. An audit does.
     always_computes: bool,
     key: Option<Arc<EvalKey>>,
+    /// A key from protocol 1, until the set-up has ended.
+    pub inherited_key: Option<PublicKey>,
     /// From the key on, unless the circuits are outdated.
     computing: Option<Computing<G>>,
     /// News that waits to be told.
@@ -111,6 +113,7 @@ impl<G: Game> Session<G> {
             keyholders: Keyholders::new(members),
             always_computes: false,
             key: None,
+            inherited_key: None,
             computing: None,
             news: Vec::new(),
             progress,
@@ -137,7 +140,8 @@ impl<G: Game> Session<G> {
             store.load::<Loaded>(Key::SNAPSHOT)?
         else {
             let members = members(&standing);
-            return Ok(Self::new(game, standing, members, progress));
+            let inherited_key = store.load(Key::PUBLIC_KEY)?;
+            return Ok(Self { inherited_key, ..Self::new(game, standing, members, progress) });
         };
         let checkpoint = checkpoint.map(|bytes| Zeroizing::new(bytes.into_vec()));
         let members = members(&standing);
@@ -214,7 +218,9 @@ impl<G: Game> Session<G> {
 
     /// The seed of the rolls.
     pub fn match_seed(&self) -> Option<[u8; 32]> {
-        self.standing.has_key.then(|| self.keyholders.public().match_seed())?
+        self.standing
+            .has_key
+            .then(|| self.standing.heritage.or(self.keyholders.public().match_seed()))?
     }
 
     /// The bytes of each summand in the open round.

@@ -25,6 +25,7 @@ pub struct Escrow {
 pub struct Standing {
     pub terms: Terms,
     pub host: SignerKey,
+    pub heritage: Option<[u8; 32]>,
     /// The open round.
     pub round: u64,
     pub transcript: Digest,
@@ -56,6 +57,7 @@ impl Standing {
         Self {
             terms: charter.terms,
             host: charter.host,
+            heritage: charter.heritage,
             round: 0,
             transcript: charter.digest(),
             start: 0,
