@@ -239,7 +239,8 @@ impl<B: Backend> Agenda<B> {
             pads: std::mem::replace(&mut self.turn.borrow_mut().position.pads, aside),
         };
         let Reply::Inputs(sent) = self.exchange.ask(Request::Inputs(round)).await else {
-            unreachable!("a shuffle is answered with inputs")
+            self.exchange.fail();
+ return Vec::new();
         };
         let given = present.iter().zip(&pads);
         given

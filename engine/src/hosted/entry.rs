@@ -174,7 +174,10 @@ impl Round {
     pub fn is_whole_for(&self, reader: usize) -> bool {
         let Outcome::Posts { headers, sum } = &self.entry.claim.outcome else { return true };
         let fits = |(header, parts): (&Signed<Header>, &Parts)| {
-            header.seat() == reader || parts.fit(&header.claim.content, SeatSet::single(reader))
+            match header.seat() == reader {
+                true => parts.public.is_empty() && parts.sealed.is_empty(),
+                false => parts.fit(&header.claim.content, SeatSet::single(reader)),
+            }
         };
         *sum == digest(&self.sum)
             && headers.len() == self.parts.len()

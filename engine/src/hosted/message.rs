@@ -18,7 +18,7 @@ pub const HELLO_LIMIT: usize = 512;
 pub(super) const PART_LIMIT: usize = 8 << 20;
 /// The most bytes in a header. An input is part of one, so it has at most half a million bits.
 pub(super) const HEADER_LIMIT: usize = 64 << 10;
-/// The most bytes in a statement: two entries of eight headers, and some framing.
+/// The most bytes in a stop or a reveal: two entries of eight headers, and some framing.
 pub(super) const STATEMENT_LIMIT: usize = 17 * HEADER_LIMIT;
 /// The most bytes in any other message: two parts from each of eight seats, a sum and the headers.
 pub const MESSAGE_LIMIT: usize = 18 * PART_LIMIT;

@@ -13,8 +13,8 @@ use super::signed::{Claim, Signed};
 pub(super) struct Stop {
     /// How many entries the signer has accepted.
     pub round: u64,
-    /// The last of them, and the one that it refused, if any. No honest player is further than one
-    /// entry ahead of another, so with these everybody can see what the signer saw.
+    /// The last of them, and the one that it refused, if any. A round with posts needs every member, so
+    /// with these the others can see what the signer saw, unless the host has kept void rounds from them.
     pub evidence: Vec<Signed<Entry>>,
 }
 

@@ -27,6 +27,8 @@ impl Key {
     /// A guest's seat, and what the seats are called.
     pub(super) const SEATING: Self = Self::new(3, 1);
     pub(super) const RECORD: Self = Self::new(3, 2);
+    /// A guest's claim and its statements, until the host is known to have stored them.
+    pub(super) const UNACKNOWLEDGED: Self = Self::new(3, 3);
     /// The machine's own secrets.
     pub(super) const IDENTITY: Self = Self::new(5, 0);
     /// The safety words that a guest has confirmed.
@@ -83,7 +85,7 @@ impl Key {
         Self { seat: seat as u8, ..Self::new(10, 0) }
     }
 
-    /// Whether the record outlives its match. No secret and no part of the log does.
+    /// Whether the record outlives its match. No share, no seed and no part of the log does.
     pub fn is_kept(self) -> bool {
         self.kind < 5
     }

@@ -4,6 +4,7 @@ use keygen::SeatSet;
 use serde::{Deserialize, Serialize};
 
 use super::charter::Charter;
+use super::entry::Play;
 use super::{Key, Store, StoreError};
 use crate::{Game, Profile, Report, ReportOf, Verdict};
 
@@ -13,6 +14,15 @@ pub(super) struct Seating {
     /// `None` for the host.
     pub seat: Option<u8>,
     pub profiles: Vec<Profile>,
+}
+
+/// What a guest chose in a round of inputs. It is stored before it is sent, since a second input
+/// under the same pad would show how the two differ.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Choice {
+    pub play: Play,
+    /// The action as text, and as the bits that the pad hides.
+    pub action: Option<(String, Vec<bool>)>,
 }
 
 /// A turn as one machine saw it.

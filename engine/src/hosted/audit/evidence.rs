@@ -52,7 +52,7 @@ impl<S: Store> Case<'_, S> {
     }
 
     /// The entries in the stops that the host has really signed.
-    fn evidence(&self) -> impl Iterator<Item = &Entry> {
+    pub fn evidence(&self) -> impl Iterator<Item = &Entry> {
         let entries = self.stops().flat_map(|stop| stop.claim.evidence.iter().take(2));
         entries.filter(|entry| entry.is_by(&self.standing.host)).map(|entry| &entry.claim)
     }

@@ -6,16 +6,17 @@ use fhe_core::{BackendName, Clear};
 use keygen::SeatSet;
 
 use super::Case;
-use crate::Game;
+use crate::{Game, Input};
 use crate::course::{Course, Reply, Request, Setup, Step};
 use crate::hosted::session::{Secrets, Session};
-use crate::hosted::summary::{load_turn, show_the_same};
-use crate::hosted::{Store, StoreError};
+use crate::hosted::entry::Play;
+use crate::hosted::summary::{Choice, load_turn, show_the_same};
+use crate::hosted::{Key, Store, StoreError};
 use crate::local::board;
 use crate::record::History;
 
 /// The scores and the history of the match that `session` has followed, unless it is unfinished or
-/// a turn that this seat stored differs from the rules.
+/// a turn or an action that this seat stored differs from the rules.
 pub fn play_in_clear<G: Game>(
     session: &Session<G>,
     seeds: &[Secrets],
@@ -36,13 +37,20 @@ pub fn play_in_clear<G: Game>(
     };
     let mut course =
         Course::new(Rc::new(Clear(board(game, BackendName::Clear).size)), game.clone(), setup);
-    let (mut inputs, mut reply) = (standing.inputs.iter(), Reply::None);
+    let (mut inputs, mut reply) = (standing.inputs.iter().enumerate(), Reply::None);
     loop {
         let Ok(step) = course.advance(reply) else { return Ok(None) };
         reply = match step {
             Step::Request(Request::Open(parcels)) => Reply::without_key(&parcels),
             Step::Request(Request::Inputs(round)) => {
-                let Some(sent) = inputs.next() else { return Ok(None) };
+                let Some((earlier, sent)) = inputs.next() else { return Ok(None) };
+                // A false share of this seat's pad would have changed its action.
+                if let Some(Choice { play: Play::Input(bytes), action: Some((_, bits)) }) = case.store.load(Key::choice(earlier))? {
+                    let input = round.asks[case.seat].map(|answers| Input { answers, bits: bits.into() });
+                    if input.and_then(|input| round.hide(case.seat, &input)) != Some(bytes) {
+                        return Ok(None);
+                    }
+                }
                 round.answer(sent.as_ref())
             }
             Step::Report(report) => match load_turn::<G>(case.store, report.turn)? {

@@ -30,7 +30,9 @@ impl Seeds {
             _ => None,
         });
         for (statement, from, parts) in reveals.clone() {
-            match parts.get(own.seat).and_then(|sealed| own.read_reveal(standing, from, sealed)) {
+            // The sender may rightly think that this seat has gone, so an empty part proves nothing.
+            let Some(sealed) = parts.get(own.seat).filter(|sealed| !sealed.is_empty()) else { continue };
+            match own.read_reveal(standing, from, sealed) {
                 Some(secrets) => seeds.known[from] = Some(secrets),
                 None => {
                     seeds.liars = seeds.liars.with(from);
@@ -41,11 +43,11 @@ impl Seeds {
         for (_, from, parts) in reveals {
             let Some(due) = seeds.known[from]
                 .as_ref()
-                .map(|secrets| secrets.reveal(standing, standing.members))
+                .map(|secrets| secrets.reveal(standing, standing.founders))
             else {
                 continue;
             };
-            if standing.members.iter().any(|reader| parts.get(reader) != due.get(reader)) {
+            if parts.iter().zip(&due).any(|(part, due)| !part.is_empty() && part != due) {
                 seeds.liars = seeds.liars.with(from);
             }
         }

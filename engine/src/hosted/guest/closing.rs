@@ -49,6 +49,10 @@ impl<G: Game> Closing<G> {
         Ok(store.load(Key::CLOSING)?.map(Self::new))
     }
 
+    pub fn into_said(self) -> Vec<Statement> {
+        self.stopped.said
+    }
+
     fn signers(&self, is_wanted: impl Fn(&Statement) -> bool) -> SeatSet {
         self.stopped
             .known
@@ -62,7 +66,7 @@ impl<G: Game> Closing<G> {
         self.signers(|statement| statement.stop().is_some()) & self.stopped.standing.members
     }
 
-    fn has_revealed(&self) -> bool {
+    pub fn has_revealed(&self) -> bool {
         self.stopped.said.iter().any(|statement| statement.stop().is_none())
     }
 
@@ -161,6 +165,7 @@ impl<G: Game, S: Store> Guest<G, S> {
 
     pub(super) fn repeat_statements(&mut self) {
         let said = self.closing.iter().flat_map(|closing| closing.stopped.said.clone());
+ let said = said.chain(self.unacknowledged.iter().flat_map(|(_, said)| said.clone()));
         said.collect::<Vec<_>>()
             .into_iter()
             .for_each(|statement| self.send(&ToHost::Statement(statement)));

@@ -28,12 +28,15 @@ impl<G: Game, S: Store> Guest<G, S> {
             ToGuest::Profiles(profiles) => self.take_profiles(profiles),
             ToGuest::Status(status) => self.take_status(status),
             ToGuest::Statement(statement) => self.take_statement(statement)?,
+            ToGuest::Ended(verdict) if self.closing.as_ref().is_none_or(|closing| !closing.has_revealed()) => {
+                self.take_ending(verdict)?
+            }
+            ToGuest::Ended(_) => {}
             _ if self.closing.is_some() => {}
             ToGuest::Delivery(round) => self.take_delivery(&round)?,
             ToGuest::Ciphertexts(round, ciphertexts) => {
                 self.take_ciphertexts(round, &ciphertexts)?
             }
-            ToGuest::Ended(verdict) => self.take_ending(verdict)?,
         }
         Ok(())
     }
@@ -131,6 +134,9 @@ impl<G: Game, S: Store> Guest<G, S> {
         let seats = self.attendance.profiles.len();
         let Some(ending) = &mut self.ending else { return Ok(()) };
         ending.deadline = Some(self.now);
+        if self.unacknowledged.take().is_some() {
+            self.store.commit(&[(Key::UNACKNOWLEDGED, None)])?;
+        }
         if let Some(scores) = scores.filter(|scores| scores.len() == seats)
             && ending.verdict.finding == Finding::Left
         {

@@ -22,6 +22,7 @@ use super::message::{Hello, ToHost};
 use super::protocol_1::Heir;
 use super::session::{Member, Secrets, Session, Standing};
 use super::signed::Signatory;
+use super::statement::Statement;
 use super::store::Buffered;
 use super::summary::{Played, Seating, count_turns, load_turn};
 use super::{Error, Key, Store, StoreError, Ticket};
@@ -48,6 +49,12 @@ pub(super) struct Identity {
     pub secret: Secret,
     /// The source of the seeds that an audit reveals.
     pub seed: Seed,
+}
+
+impl Identity {
+    fn claim(&self) -> [u8; 32] {
+        self.secret.derive(b"claim")
+    }
 }
 
 /// The connection to the host.
@@ -83,6 +90,8 @@ pub struct Guest<G: Game, S> {
     attendance: Attendance,
     closing: Option<Closing<G>>,
     ending: Option<Ending>,
+    /// After the verdict: the claim, and the statements that the others may still lack.
+    unacknowledged: Option<([u8; 32], Vec<Statement>)>,
 }
 
 /// A verdict, and how far the guest is with it.
@@ -122,6 +131,7 @@ impl<G: Game, S: Store> Guest<G, S> {
             past: 0..count_turns(&store)?,
             rounds: Rounds::load(&store)?,
             heir: store.load(Key::HEIR)?,
+ unacknowledged: store.load(Key::UNACKNOWLEDGED)?,
             lacks_key: store.get(Key::PARTIAL_KEY)?.is_some(),
             store,
             ticket,
@@ -204,7 +214,7 @@ impl<G: Game, S: Store> Guest<G, S> {
         let lacks_scores = |Ending { verdict, .. }: &Ending| {
             verdict.finding == Finding::Left && verdict.scores.is_none()
         };
-        self.identity.is_some() || self.ending.as_ref().is_some_and(lacks_scores)
+        self.identity.is_some() || self.unacknowledged.is_some() || self.ending.as_ref().is_some_and(lacks_scores)
     }
 
     /// Notes a new connection. The next message that is sent is its hello.
@@ -286,7 +296,8 @@ impl<G: Game, S: Store> Guest<G, S> {
     }
 
     fn say_hello(&mut self) {
-        let claim = self.identity.as_ref().map(|identity| identity.secret.derive(b"claim"));
+        let claim = self.identity.as_ref().map(|identity| identity.claim());
+ let claim = claim.or(self.unacknowledged.as_ref().map(|(claim, _)| *claim));
         let next = self.session.as_ref().map(|_| self.standing().round);
         let hello = Hello {
             ticket: self.ticket,
@@ -307,6 +318,10 @@ impl<G: Game, S: Store> Guest<G, S> {
             self.store.save(Key::RECORD, &record.to_json())?;
         }
         self.store.save(Key::VERDICT, &verdict)?;
+        if let Some(closing) = self.closing.take() {
+            let unacknowledged = (self.identity().claim(), closing.into_said());
+            self.store.save(Key::UNACKNOWLEDGED, self.unacknowledged.insert(unacknowledged))?;
+        }
         self.show_absence(None);
         self.send(&ToHost::Done(verdict.clone()));
         (self.session, self.ending) = (None, Some(Ending::new(verdict)));

@@ -3,25 +3,16 @@
 use std::time::Duration;
 
 use keygen::Activity;
-use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::{Guest, Line};
 use crate::hosted::entry::{Content, Header, Outcome, Play, Round};
 use crate::hosted::message::ToHost;
 use crate::hosted::session::{Draft, Fault, News, Stage};
-use crate::hosted::summary::{Played, load_turn, save_turn, show_the_same};
+use crate::hosted::summary::{Choice, Played, load_turn, save_turn, show_the_same};
 use crate::hosted::{Error, Key, Store, StoreError};
 use crate::seat::Update;
 use crate::{Finding, Game, ReportOf, Verdict};
-
-/// What a guest chose in a round of inputs. It is stored before it is sent, since a second input
-/// under the same pad would show how the two differ.
-#[derive(Serialize, Deserialize)]
-struct Choice {
-    play: Play,
-    action: Option<String>,
-}
 
 #[derive(Default)]
 pub struct Rounds {
@@ -133,7 +124,7 @@ impl<G: Game, S: Store> Guest<G, S> {
                 earlier.map(|earlier| self.store.load(Key::choice(earlier))).transpose()?.flatten();
             let played = Played {
                 report,
-                action: choice.and_then(|choice| choice.action),
+                action: choice.and_then(|choice| Some(choice.action?.0)),
                 late: late.unwrap_or_default(),
             };
             save_turn::<G>(&mut self.store, &played)?;
@@ -255,8 +246,7 @@ impl<G: Game, S: Store> Guest<G, S> {
 
     /// Makes the open round's post, if it can be made. Returns whether it was.
     fn compose(&mut self) -> Result<bool, Error> {
-        let standing = &self.session().standing;
-        let (round, earlier) = (standing.round, standing.inputs.len());
+        let round = self.session().standing.round;
         if self.lacks_ciphertexts() {
             let stored = self.store.get(Key::ciphertexts(round))?;
             if !stored.is_some_and(|ciphertexts| self.session_mut().trust(&ciphertexts)) {
@@ -265,29 +255,33 @@ impl<G: Game, S: Store> Guest<G, S> {
         }
         self.rounds.draft = match self.session_mut().compose() {
             Ok(Some(mut drafts)) => drafts.pop(),
-            Ok(None) => {
-                let Stage::Inputs(inputs) = self.session().stage() else { return Ok(false) };
-                let (is_asked, turn) = (inputs.asked().contains(self.seat()), inputs.turn);
-                if let Some(action) =
-                    self.heir.as_ref().and_then(|heir| heir.actions.get(turn as usize - 1))
-                {
-                    self.act(turn, action.as_ref().and_then(|text| text.parse().ok()).as_ref())?;
-                }
-                if self.store.get(Key::choice(earlier))?.is_none()
-                    && (self.rounds.wants_to_leave || !is_asked)
-                {
-                    let play = if self.rounds.wants_to_leave { Play::Leave } else { Play::Pass };
-                    self.store.save(Key::choice(earlier), &Choice { play, action: None })?;
-                }
-                let choice: Option<Choice> = self.store.load(Key::choice(earlier))?;
-                choice.map(|choice| Content::Play(choice.play).into())
-            }
+            Ok(None) => self.choice()?.map(|choice| Content::Play(choice.play).into()),
             Err(fault) => {
                 self.stop(Some(fault), None)?;
                 None
             }
         };
         Ok(self.rounds.draft.is_some())
+    }
+
+    /// This seat's choice in the open round of inputs. Those that need no player are made here.
+    fn choice(&mut self) -> Result<Option<Choice>, Error> {
+        let (session, seat) = (self.session(), self.seat());
+        let Stage::Inputs(inputs) = session.stage() else { return Ok(None) };
+        let (earlier, turn) = (session.standing.inputs.len(), inputs.turn);
+        let key = Key::choice(earlier);
+        let play = match self.heir.as_ref().and_then(|heir| heir.actions.get(turn.checked_sub(1)? as usize)) {
+            _ if self.store.get(key)?.is_some() => None,
+            _ if inputs.shuffle.is_some() => Some(session.members()[0].permutation(inputs, earlier)),
+            Some(action) => {
+                self.act(turn, action.as_ref().and_then(|text| text.parse().ok()).as_ref())?;
+                None
+            }
+            None if self.rounds.wants_to_leave => Some(Play::Leave),
+            None => (!inputs.asked().contains(seat)).then_some(Play::Pass),
+        };
+        play.map(|play| self.store.save(key, &Choice { play, action: None })).transpose()?;
+        Ok(self.store.load(key)?)
     }
 
     /// Makes and sends the open round's post. Returns whether there was anything to do.
@@ -349,15 +343,16 @@ impl<G: Game, S: Store> Guest<G, S> {
         if self.store.get(key)?.is_some() {
             return Ok(());
         }
-        let play = match action.map(|action| inputs.hide(seat, &session.game.encode(action))) {
-            None => Play::Pass,
-            Some(Some(bytes)) => Play::Input(bytes),
-            Some(None) => {
-                self.show(Update::Refused(turn));
-                return Ok(());
-            }
+        let Some(action) = action else {
+            return Ok(self.store.save(key, &Choice { play: Play::Pass, action: None })?);
         };
-        Ok(self.store.save(key, &Choice { play, action: action.map(ToString::to_string) })?)
+        let input = session.game.encode(action);
+        let Some(bytes) = inputs.hide(seat, &input) else {
+            self.show(Update::Refused(turn));
+            return Ok(());
+        };
+        let action = Some((action.to_string(), input.bits.to_vec()));
+        Ok(self.store.save(key, &Choice { play: Play::Input(bytes), action })?)
     }
 
     /// The turn whose actions are being chosen.

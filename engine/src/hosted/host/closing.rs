@@ -1,13 +1,12 @@
 //! The host's part in the end of a match: it passes the players' statements on, and hears their verdicts.
 
-use fhe_core::codec;
 use keygen::SeatSet;
 
 use super::{Host, HostEvent};
-use crate::hosted::message::{STATEMENT_LIMIT, ToGuest};
+use crate::hosted::message::ToGuest;
 use crate::hosted::statement::Statement;
 use crate::hosted::summary::public_scores;
-use crate::hosted::{Error, Key, Refusal, Store, StoreError};
+use crate::hosted::{Error, Key, Store, StoreError};
 use crate::seat::Update;
 use crate::{Finding, Game, Verdict};
 
@@ -66,12 +65,9 @@ impl<G: Game, S: Store> Host<G, S> {
         &mut self,
         seat: usize,
         statement: Statement,
-    ) -> Result<Result<bool, Refusal>, Error> {
+    ) -> Result<bool, Error> {
         let (standing, known) = (&self.session().standing, &self.closing.statements);
         let sent = known.iter().filter(|(from, _)| usize::from(*from) == seat).count();
-        if codec::encode(&statement).len() > STATEMENT_LIMIT {
-            return Ok(Err(Refusal::BadMessage));
-        }
         // Only a stop can stop the match, and only a member's.
         let is_in_order = match statement.stop() {
             Some(stop) => standing.members.contains(stop.seat()),
@@ -84,20 +80,20 @@ impl<G: Game, S: Store> Host<G, S> {
             && standing.members.contains(seat)
             && standing.is_valid_statement(&statement))
         {
-            return Ok(Ok(false));
+            return Ok(false);
         }
         for other in self.connected().without(seat) {
             self.send(other, &ToGuest::Statement(statement.clone()));
         }
         self.closing.statements.push((seat as u8, statement));
-        self.save_closing().map(|()| Ok(true))
+        self.save_closing().map(|()| true)
     }
 
     pub(super) fn take_done(
         &mut self,
         seat: usize,
         verdict: Verdict,
-    ) -> Result<Result<bool, Refusal>, Error> {
+    ) -> Result<bool, Error> {
         let is_new = self.lines[seat].has_claim && self.seats.verdicts[seat].is_none();
         if is_new {
             let blame = verdict.blame & SeatSet::first(self.lines.len());
@@ -106,7 +102,7 @@ impl<G: Game, S: Store> Host<G, S> {
         }
         let scores = self.closing.verdict.as_ref().and_then(|verdict| verdict.scores.clone());
         self.send(seat, &ToGuest::Goodbye(scores.or(self.closing.scores.clone())));
-        Ok(Ok(is_new))
+        Ok(is_new)
     }
 
     /// How the match has ended for a seat that has no part in the closing.

@@ -219,9 +219,9 @@ impl<G: Game, S: Store> Host<G, S> {
             return Ok(());
         };
         let is_useful = match message {
-            ToHost::Done(verdict) => self.take_done(seat, verdict)?,
+            ToHost::Done(verdict) => Ok(self.take_done(seat, verdict)?),
             _ if self.session.is_none() || !self.lines[seat].has_claim => Ok(false),
-            ToHost::Statement(statement) => self.take_statement(seat, statement)?,
+            ToHost::Statement(statement) => Ok(self.take_statement(seat, statement)?),
             ToHost::Summand(round, summand) => self.take_summand(seat, round, summand.into_vec()),
             ToHost::Post(header, parts) => self.take_post(seat, header, parts),
             ToHost::Vote(vote) => Ok(self.take_vote(seat, vote)),

@@ -244,10 +244,6 @@ impl<G: Game> Session<G> {
         let activity = match self.stage() {
             Stage::Commitments => return Ok(each(&Member::commitment)),
             Stage::Cards => return Ok(each(&Member::card)),
-            Stage::Inputs(round) if round.shuffle.is_some() => {
-                let earlier = self.standing.inputs.len();
-                return Ok(each(&|member| Content::Play(member.permutation(round, earlier))));
-            }
             Stage::Inputs(_) | Stage::Outdated | Stage::Over => return Ok(None),
             Stage::Keys(activity) => activity,
         };

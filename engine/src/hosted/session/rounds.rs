@@ -1,10 +1,12 @@
 //! How an entry moves a session on.
 
+use fhe_core::codec;
 use keygen::{Activity, SeatSet};
 
 use super::standing::Escrow;
 use super::{Fault, Session, Stage};
 use crate::course::Sent;
+use crate::hosted::Digest;
 use crate::hosted::charter::Circuits;
 use crate::hosted::entry::{Content, Header, Outcome, Play, Round};
 use crate::hosted::signed::Signed;
@@ -53,10 +55,11 @@ impl<G: Game> Session<G> {
         (self.standing.round, self.standing.transcript) = (entry.round + 1, entry.digest());
         match &entry.outcome {
             Outcome::Posts { .. } if is_keys => self.after_keys_round(),
-            Outcome::Posts { .. } => self.take_headers(headers),
+            Outcome::Posts { .. } => self.take_headers(headers, &entry.transcript),
             Outcome::Drop(votes) => self.drop_seats(votes[0].claim.absent),
             Outcome::Recompute(circuits) => {
                 (self.standing.circuits, self.standing.inputs_given) = (*circuits, 0);
+                self.standing.recomputations += 1;
                 self.restart_keys()?;
                 self.start_course(None).map_err(|_| Fault::Unknown)
             }
@@ -99,7 +102,7 @@ impl<G: Game> Session<G> {
         }
     }
 
-    fn take_headers(&mut self, headers: &[Signed<Header>]) -> Result<(), Fault> {
+    fn take_headers(&mut self, headers: &[Signed<Header>], before: &Digest) -> Result<(), Fault> {
         let standing = &mut self.standing;
         let (mut bytes, mut leavers) = (vec![None; standing.seats()], SeatSet::EMPTY);
         for header in headers {
@@ -117,7 +120,10 @@ impl<G: Game> Session<G> {
         }
         let all = |is: fn(&Content) -> bool| headers.iter().all(|header| is(&header.claim.content));
         if all(|content| matches!(content, Content::Card(_))) {
-            standing.roster = Some(standing.transcript);
+            // Nothing here was chosen after a card was seen. Signatures were, and would let an
+            // impostor search for equal words.
+            let roster = codec::encode(&(before, &standing.cards));
+            standing.roster = Some(blake3::derive_key("frog roster", &roster));
             self.keyholders.begin(standing)?;
         } else if all(|content| matches!(content, Content::Play(_))) {
             self.take_inputs(bytes, leavers)?;
@@ -130,9 +136,7 @@ impl<G: Game> Session<G> {
     fn take_inputs(&mut self, bytes: Vec<Option<Vec<u8>>>, leavers: SeatSet) -> Result<(), Fault> {
         let standing = &mut self.standing;
         let present = standing.members - leavers;
-        // One player who held every share could read a match that is to stay secret for good.
-        let fewest = if standing.terms.audit || leavers.is_empty() { 1 } else { 2 };
-        let goes_on = present.len() >= fewest;
+        let goes_on = leavers.is_empty() || present.len() >= standing.fewest_stayers();
         standing.inputs.push(goes_on.then_some(Sent { bytes, present }));
         if goes_on && !leavers.is_empty() {
             standing.leaving = leavers;

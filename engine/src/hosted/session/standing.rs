@@ -1,5 +1,6 @@
 //! What the entries so far have settled. It is public, and the same on every machine.
 
+use fhe_core::codec;
 use keygen::SeatSet;
 use keygen::channel::spell;
 use serde::{Deserialize, Serialize};
@@ -9,9 +10,13 @@ use crate::course::Sent;
 use crate::hosted::Digest;
 use crate::hosted::charter::{Charter, Circuits};
 use crate::hosted::entry::{Card, Content, Entry, Header, Outcome, Vote};
+use crate::hosted::message::STATEMENT_LIMIT;
 use crate::hosted::signed::{Claim, Signed, SignerKey};
 use crate::hosted::statement::Statement;
 use crate::seat::Remedy;
+
+/// A host needs nobody's signature to void a round for other circuits, so it may do so only this often.
+const MAX_RECOMPUTATIONS: u8 = 64;
 
 /// A seat's seed, masked so that the seeds of all of `group` recover it.
 #[derive(Clone, Serialize, Deserialize)]
@@ -41,11 +46,12 @@ pub struct Standing {
     pub signers: Vec<Option<SignerKey>>,
     pub commitments: Vec<Option<Digest>>,
     pub cards: Vec<Option<Card>>,
-    /// The transcript once the cards were shown.
+    /// The digest of the cards, and of the transcript before them.
     pub roster: Option<Digest>,
     pub has_key: bool,
     pub escrows: Vec<Escrow>,
     pub circuits: Circuits,
+    pub recomputations: u8,
     /// Every round of inputs so far; `None` where the players ended the match by leaving.
     pub inputs: Vec<Option<Sent>>,
     /// How many of them the course has been given. It is behind while it is computed anew.
@@ -72,6 +78,7 @@ impl Standing {
             has_key: false,
             escrows: Vec::new(),
             circuits: charter.circuits,
+ recomputations: 0,
             inputs: Vec::new(),
             inputs_given: 0,
         }
@@ -89,7 +96,7 @@ impl Standing {
         self.cards.len()
     }
 
-    /// Five words, or 40 bits of the transcript, which holds the charter and every key.
+    /// Five words, or 40 bits of the roster, which covers the charter and every key.
     pub fn safety_words(&self) -> Option<String> {
         self.roster.map(|roster| spell(&roster[..5]))
     }
@@ -103,12 +110,17 @@ impl Standing {
         self.terms.quorum.map(usize::from).filter(|&quorum| quorum < self.founders.len())
     }
 
+    /// One player who held every share could read a match that is to stay secret for good.
+    pub fn fewest_stayers(&self) -> usize {
+        if self.terms.audit { 1 } else { 2 }
+    }
+
     /// Whether the members can play on without `absent`.
     pub fn may_drop(&self, absent: SeatSet) -> bool {
         let remaining = self.members - absent;
         !absent.is_empty()
             && absent.is_subset(self.members)
-            && !(remaining - self.leaving).is_empty()
+            && (remaining - self.leaving).len() >= self.fewest_stayers()
             && self.quorum().is_some_and(|quorum| remaining.len() >= quorum)
     }
 
@@ -149,6 +161,7 @@ impl Standing {
     /// each guest looks for its own vote.
     pub fn is_valid_vote(&self, vote: &Signed<Vote>) -> bool {
         vote.claim.transcript == self.transcript
+ && vote.claim.absent.is_subset(self.members)
             && (self.members - vote.claim.absent).contains(vote.seat())
             && (self.signers[vote.seat()].is_none() || self.is_signed(vote))
     }
@@ -156,7 +169,9 @@ impl Standing {
     /// Whether a founder signed `statement`, and the stop that it follows.
     pub fn is_valid_statement(&self, statement: &Statement) -> bool {
         let by_founder = |seat| seat < self.seats() && self.founders.contains(seat);
-        by_founder(statement.seat())
+        // A second is as long as its stop and a little more, so the limit is on the stop.
+        let bytes = statement.stop().map_or_else(|| codec::encode(statement), codec::encode);
+        bytes.len() <= STATEMENT_LIMIT && by_founder(statement.seat())
             && statement.stop().is_none_or(|stop| by_founder(stop.seat()) && self.is_signed(stop))
             && match statement {
                 Statement::Stop(_) => true,
@@ -185,7 +200,7 @@ impl Standing {
                 }),
                 // Rounds under other circuits escape the audit, so only a real change may cause one.
                 Outcome::Recompute(circuits) => {
-                    self.has_key && self.circuits != own && self.circuits != *circuits
+                    self.has_key && self.circuits != own && self.circuits != *circuits && self.recomputations < MAX_RECOMPUTATIONS
                 }
             }
     }

@@ -354,3 +354,83 @@ fn without_an_audit_a_failed_check_stops_the_match_and_reveals_nothing() {
     network.run();
     network.assert_verdict([VICTIM], Finding::Deviation, &[CHEAT], false);
 }
+
+/// What an impostor can still choose once it has seen the cards must not reach the safety words.
+#[test]
+fn the_safety_words_depend_on_nothing_that_is_chosen_after_the_cards() {
+    let mut network = tally(2, 1, Terms::default()).started();
+    let host = network.signatory(None);
+    network.downstream = Box::new(move |seat, message| match message {
+        ToGuest::Delivery(round) if (seat, round.entry.claim.round) == (VICTIM, 1) => {
+            let (headers, sum) = (round.entry.claim.headers().to_vec(), b"any".to_vec());
+            let outcome = Outcome::Posts { headers, sum: digest(&sum) };
+            let entry = host.sign(Entry { outcome, ..round.entry.claim });
+            Some(ToGuest::Delivery(Round { entry, sum: sum.into(), ..round }))
+        }
+        message => Some(message),
+    });
+    network.run();
+    assert_eq!(network.seats[0].screen.words().unwrap(), network.seats[1].screen.words().unwrap());
+}
+
+#[test]
+fn a_host_cannot_frame_a_player_with_a_part_in_its_own_name() {
+    let mut network = tally(2, 1, Terms::default()).started();
+    network.downstream = Box::new(|seat, mut message| {
+        if let (VICTIM, ToGuest::Delivery(round)) = (seat, &mut message) && round.entry.claim.round == 2 {
+            round.parts[VICTIM].sealed = vec![vec![0].into()];
+        }
+        Some(message)
+    });
+    network.run();
+    assert!(matches!(network.seats[VICTIM].screen.error, Some(Error::Host(_))));
+}
+
+#[test]
+fn a_seat_that_trusts_the_host_cannot_blame_it_for_a_witness_outside_an_opening() {
+    let mut network = tally(2, 1, Terms::default());
+    network.seats[CHEAT].profile.trusts_host = true;
+    network = network.started();
+    let signatory = network.signatory(Some(CHEAT));
+    network.upstream = Box::new(move |seat, message| match message {
+        ToHost::Post(mut header, parts) if seat == CHEAT => {
+            if let Content::Keys(digests) = &mut header.claim.content {
+                digests.witness = [1; 32];
+            }
+            Some(ToHost::Post(signatory.sign(header.claim), parts))
+        }
+        message => Some(message),
+    });
+    finish(&mut network);
+    network.assert_verdict([VICTIM], Finding::Deviation, &[CHEAT], false);
+}
+
+#[test]
+fn a_player_who_was_dropped_in_secret_blames_none_of_those_who_played_on() {
+    let mut network = tally(3, 0, Terms { quorum: Some(2), ..Terms::default() }).started();
+    network.run_until(|network| network.seats[2].store.keys().contains(&Key::SNAPSHOT));
+    let statements = Rc::new(RefCell::new(Vec::new()));
+    let heard = statements.clone();
+    network.upstream = Box::new(move |_, message| {
+        if let ToHost::Statement(statement) = &message {
+            heard.borrow_mut().push(statement.clone());
+        }
+        Some(message)
+    });
+    network.kill(2);
+    network.run();
+    (0..2).for_each(|seat| network.command(seat, Command::Vote(Remedy::Drop)));
+    network.run();
+    network.assert_verdict(0..2, Finding::Passed, &[], false);
+
+    network.kill_host();
+    network.start(2);
+    for statement in statements.take() {
+        let message = fhe_core::codec::encode(&ToGuest::Statement(statement));
+        network.seats[2].guest.as_mut().unwrap().handle(message).unwrap();
+    }
+    network.wait(2);
+    network.command(2, Command::Vote(Remedy::End));
+    network.run();
+    network.assert_verdict([2], Finding::SeedsMissing, &[], true);
+}

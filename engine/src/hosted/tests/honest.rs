@@ -63,13 +63,7 @@ fn words_gate_the_first_view_and_only_time_that_a_player_has_counts() {
     network = network.started();
     network.wait(20);
     assert!(network.seats.iter().all(|seat| seat.screen.reports().is_empty()));
-    let words = |update: &Update<_>| {
-        if let Update::SafetyWords { words, .. } = update { Some(words.clone()) } else { None }
-    };
-    assert_eq!(
-        network.seats[0].screen.last(words).unwrap(),
-        network.seats[1].screen.last(words).unwrap()
-    );
+    assert_eq!(network.seats[0].screen.words().unwrap(), network.seats[1].screen.words().unwrap());
 
     network.command(1, Command::ConfirmWords);
     network.command(1, Command::Attending(false));

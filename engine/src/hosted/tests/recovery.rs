@@ -2,6 +2,8 @@
 
 use super::{Network, Tally, no_audit, tally};
 use crate::course::CHECKPOINT_TURNS;
+use crate::hosted::message::ToHost;
+use crate::hosted::statement::Statement;
 use crate::hosted::{Error, Key, Refusal};
 use crate::seat::Update;
 use crate::{Finding, Terms};
@@ -105,4 +107,19 @@ fn a_guest_with_other_circuits_than_the_host_is_told_to_wait() {
     let refusal = old.host.unwrap().admit(&hello).unwrap().unwrap_err();
     guest.handle(refusal.message()).unwrap();
     assert!(matches!(guest.poll(Default::default()), Err(Error::Refused(Refusal::OtherRelease))));
+}
+
+#[test]
+fn a_seed_that_the_host_lost_is_sent_again_even_after_the_verdict() {
+    let mut network = tally(2, 0, Terms::default()).started();
+    network.upstream = Box::new(|seat, message| match message {
+        ToHost::Statement(Statement::Reveal(_)) | ToHost::Done(_) if seat == 1 => None,
+        message => Some(message),
+    });
+    network.wait(31);
+    assert!(network.seats[1].screen.is_done && network.seats[0].screen.verdict().is_none());
+    network.upstream = Box::new(|_, message| Some(message));
+    network.start(1);
+    network.run();
+    network.assert_verdict(0..2, Finding::Passed, &[], false);
 }
