@@ -240,7 +240,7 @@ impl<B: Backend> Agenda<B> {
         };
         let Reply::Inputs(sent) = self.exchange.ask(Request::Inputs(round)).await else {
             self.exchange.fail();
- return Vec::new();
+            return Vec::new();
         };
         let given = present.iter().zip(&pads);
         given

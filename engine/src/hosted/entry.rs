@@ -173,11 +173,9 @@ impl Round {
     /// Whether this is a whole delivery to `reader`. If not, it proves nothing and is not read.
     pub fn is_whole_for(&self, reader: usize) -> bool {
         let Outcome::Posts { headers, sum } = &self.entry.claim.outcome else { return true };
-        let fits = |(header, parts): (&Signed<Header>, &Parts)| {
-            match header.seat() == reader {
-                true => parts.public.is_empty() && parts.sealed.is_empty(),
-                false => parts.fit(&header.claim.content, SeatSet::single(reader)),
-            }
+        let fits = |(header, parts): (&Signed<Header>, &Parts)| match header.seat() == reader {
+            true => parts.public.is_empty() && parts.sealed.is_empty(),
+            false => parts.fit(&header.claim.content, SeatSet::single(reader)),
         };
         *sum == digest(&self.sum)
             && headers.len() == self.parts.len()

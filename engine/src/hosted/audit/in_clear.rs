@@ -6,14 +6,14 @@ use fhe_core::{BackendName, Clear};
 use keygen::SeatSet;
 
 use super::Case;
-use crate::{Game, Input};
 use crate::course::{Course, Reply, Request, Setup, Step};
-use crate::hosted::session::{Secrets, Session};
 use crate::hosted::entry::Play;
+use crate::hosted::session::{Secrets, Session};
 use crate::hosted::summary::{Choice, load_turn, show_the_same};
 use crate::hosted::{Key, Store, StoreError};
 use crate::local::board;
 use crate::record::History;
+use crate::{Game, Input};
 
 /// The scores and the history of the match that `session` has followed, unless it is unfinished or
 /// a turn or an action that this seat stored differs from the rules.
@@ -45,8 +45,11 @@ pub fn play_in_clear<G: Game>(
             Step::Request(Request::Inputs(round)) => {
                 let Some((earlier, sent)) = inputs.next() else { return Ok(None) };
                 // A false share of this seat's pad would have changed its action.
-                if let Some(Choice { play: Play::Input(bytes), action: Some((_, bits)) }) = case.store.load(Key::choice(earlier))? {
-                    let input = round.asks[case.seat].map(|answers| Input { answers, bits: bits.into() });
+                if let Some(Choice { play: Play::Input(bytes), action: Some((_, bits)) }) =
+                    case.store.load(Key::choice(earlier))?
+                {
+                    let input =
+                        round.asks[case.seat].map(|answers| Input { answers, bits: bits.into() });
                     if input.and_then(|input| round.hide(case.seat, &input)) != Some(bytes) {
                         return Ok(None);
                     }

@@ -111,7 +111,9 @@ impl<G: Game> Audit<G> {
                 // A seat that trusts the host opens what the host sent it, and an honest host
                 // refuses a post for any other ciphertexts.
                 (Content::Keys(posted), Some(Content::Keys(due)))
-                    if posted.witness != due.witness && standing.trusts_host(seat) && session.is_announcing() =>
+                    if posted.witness != due.witness
+                        && standing.trusts_host(seat)
+                        && session.is_announcing() =>
                 {
                     blame.host = true;
                 }
@@ -145,7 +147,10 @@ impl<G: Game> Audit<G> {
         let (session, last) = (&self.session, self.session.standing.round);
         // An honest host delivers every entry before any stop that follows it.
         if case.evidence().any(|entry| entry.round >= last) {
-            return Ok((Blame { seats: SeatSet::EMPTY, host: true }.verdict(Finding::Deviation), None));
+            return Ok((
+                Blame { seats: SeatSet::EMPTY, host: true }.verdict(Finding::Deviation),
+                None,
+            ));
         }
         // Without the circuits of some rounds, an alarm can be neither confirmed nor refuted.
         let is_finished = self.scores.is_some() || session.is_outdated();

@@ -31,7 +31,9 @@ impl Seeds {
         });
         for (statement, from, parts) in reveals.clone() {
             // The sender may rightly think that this seat has gone, so an empty part proves nothing.
-            let Some(sealed) = parts.get(own.seat).filter(|sealed| !sealed.is_empty()) else { continue };
+            let Some(sealed) = parts.get(own.seat).filter(|sealed| !sealed.is_empty()) else {
+                continue;
+            };
             match own.read_reveal(standing, from, sealed) {
                 Some(secrets) => seeds.known[from] = Some(secrets),
                 None => {

@@ -165,7 +165,7 @@ impl<G: Game, S: Store> Guest<G, S> {
 
     pub(super) fn repeat_statements(&mut self) {
         let said = self.closing.iter().flat_map(|closing| closing.stopped.said.clone());
- let said = said.chain(self.unacknowledged.iter().flat_map(|(_, said)| said.clone()));
+        let said = said.chain(self.unacknowledged.iter().flat_map(|(_, said)| said.clone()));
         said.collect::<Vec<_>>()
             .into_iter()
             .for_each(|statement| self.send(&ToHost::Statement(statement)));

@@ -28,7 +28,9 @@ impl<G: Game, S: Store> Guest<G, S> {
             ToGuest::Profiles(profiles) => self.take_profiles(profiles),
             ToGuest::Status(status) => self.take_status(status),
             ToGuest::Statement(statement) => self.take_statement(statement)?,
-            ToGuest::Ended(verdict) if self.closing.as_ref().is_none_or(|closing| !closing.has_revealed()) => {
+            ToGuest::Ended(verdict)
+                if self.closing.as_ref().is_none_or(|closing| !closing.has_revealed()) =>
+            {
                 self.take_ending(verdict)?
             }
             ToGuest::Ended(_) => {}

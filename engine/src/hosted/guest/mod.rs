@@ -131,7 +131,7 @@ impl<G: Game, S: Store> Guest<G, S> {
             past: 0..count_turns(&store)?,
             rounds: Rounds::load(&store)?,
             heir: store.load(Key::HEIR)?,
- unacknowledged: store.load(Key::UNACKNOWLEDGED)?,
+            unacknowledged: store.load(Key::UNACKNOWLEDGED)?,
             lacks_key: store.get(Key::PARTIAL_KEY)?.is_some(),
             store,
             ticket,
@@ -214,7 +214,9 @@ impl<G: Game, S: Store> Guest<G, S> {
         let lacks_scores = |Ending { verdict, .. }: &Ending| {
             verdict.finding == Finding::Left && verdict.scores.is_none()
         };
-        self.identity.is_some() || self.unacknowledged.is_some() || self.ending.as_ref().is_some_and(lacks_scores)
+        self.identity.is_some()
+            || self.unacknowledged.is_some()
+            || self.ending.as_ref().is_some_and(lacks_scores)
     }
 
     /// Notes a new connection. The next message that is sent is its hello.
@@ -297,7 +299,7 @@ impl<G: Game, S: Store> Guest<G, S> {
 
     fn say_hello(&mut self) {
         let claim = self.identity.as_ref().map(|identity| identity.claim());
- let claim = claim.or(self.unacknowledged.as_ref().map(|(claim, _)| *claim));
+        let claim = claim.or(self.unacknowledged.as_ref().map(|(claim, _)| *claim));
         let next = self.session.as_ref().map(|_| self.standing().round);
         let hello = Hello {
             ticket: self.ticket,

@@ -270,9 +270,15 @@ impl<G: Game, S: Store> Guest<G, S> {
         let Stage::Inputs(inputs) = session.stage() else { return Ok(None) };
         let (earlier, turn) = (session.standing.inputs.len(), inputs.turn);
         let key = Key::choice(earlier);
-        let play = match self.heir.as_ref().and_then(|heir| heir.actions.get(turn.checked_sub(1)? as usize)) {
+        let play = match self
+            .heir
+            .as_ref()
+            .and_then(|heir| heir.actions.get(turn.checked_sub(1)? as usize))
+        {
             _ if self.store.get(key)?.is_some() => None,
-            _ if inputs.shuffle.is_some() => Some(session.members()[0].permutation(inputs, earlier)),
+            _ if inputs.shuffle.is_some() => {
+                Some(session.members()[0].permutation(inputs, earlier))
+            }
             Some(action) => {
                 self.act(turn, action.as_ref().and_then(|text| text.parse().ok()).as_ref())?;
                 None

@@ -89,11 +89,7 @@ impl<G: Game, S: Store> Host<G, S> {
         self.save_closing().map(|()| true)
     }
 
-    pub(super) fn take_done(
-        &mut self,
-        seat: usize,
-        verdict: Verdict,
-    ) -> Result<bool, Error> {
+    pub(super) fn take_done(&mut self, seat: usize, verdict: Verdict) -> Result<bool, Error> {
         let is_new = self.lines[seat].has_claim && self.seats.verdicts[seat].is_none();
         if is_new {
             let blame = verdict.blame & SeatSet::first(self.lines.len());

@@ -78,7 +78,7 @@ impl Standing {
             has_key: false,
             escrows: Vec::new(),
             circuits: charter.circuits,
- recomputations: 0,
+            recomputations: 0,
             inputs: Vec::new(),
             inputs_given: 0,
         }
@@ -161,7 +161,7 @@ impl Standing {
     /// each guest looks for its own vote.
     pub fn is_valid_vote(&self, vote: &Signed<Vote>) -> bool {
         vote.claim.transcript == self.transcript
- && vote.claim.absent.is_subset(self.members)
+            && vote.claim.absent.is_subset(self.members)
             && (self.members - vote.claim.absent).contains(vote.seat())
             && (self.signers[vote.seat()].is_none() || self.is_signed(vote))
     }
@@ -171,7 +171,8 @@ impl Standing {
         let by_founder = |seat| seat < self.seats() && self.founders.contains(seat);
         // A second is as long as its stop and a little more, so the limit is on the stop.
         let bytes = statement.stop().map_or_else(|| codec::encode(statement), codec::encode);
-        bytes.len() <= STATEMENT_LIMIT && by_founder(statement.seat())
+        bytes.len() <= STATEMENT_LIMIT
+            && by_founder(statement.seat())
             && statement.stop().is_none_or(|stop| by_founder(stop.seat()) && self.is_signed(stop))
             && match statement {
                 Statement::Stop(_) => true,
@@ -200,7 +201,10 @@ impl Standing {
                 }),
                 // Rounds under other circuits escape the audit, so only a real change may cause one.
                 Outcome::Recompute(circuits) => {
-                    self.has_key && self.circuits != own && self.circuits != *circuits && self.recomputations < MAX_RECOMPUTATIONS
+                    self.has_key
+                        && self.circuits != own
+                        && self.circuits != *circuits
+                        && self.recomputations < MAX_RECOMPUTATIONS
                 }
             }
     }

@@ -377,7 +377,9 @@ fn the_safety_words_depend_on_nothing_that_is_chosen_after_the_cards() {
 fn a_host_cannot_frame_a_player_with_a_part_in_its_own_name() {
     let mut network = tally(2, 1, Terms::default()).started();
     network.downstream = Box::new(|seat, mut message| {
-        if let (VICTIM, ToGuest::Delivery(round)) = (seat, &mut message) && round.entry.claim.round == 2 {
+        if let (VICTIM, ToGuest::Delivery(round)) = (seat, &mut message)
+            && round.entry.claim.round == 2
+        {
             round.parts[VICTIM].sealed = vec![vec![0].into()];
         }
         Some(message)

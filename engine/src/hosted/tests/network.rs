@@ -49,8 +49,10 @@ impl<G: Game> Screen<G> {
     }
 
     pub fn words(&self) -> Option<String> {
- self.last(|update| if let Update::SafetyWords { words, .. } = update { Some(words.clone()) } else { None })
- }
+        self.last(|update| {
+            if let Update::SafetyWords { words, .. } = update { Some(words.clone()) } else { None }
+        })
+    }
 
     pub fn record(&self) -> Option<Arc<Record>> {
         self.last(
