@@ -64,7 +64,8 @@ pub(crate) fn open_host<G: Game>(
     };
     listen.set_port(port);
     let bots = vec![None; game.seats()];
-    Label::Host(HostLabel { game: digest, secret, listen, url: None, bots, rematches: 0 }).save(&mut new)?;
+    Label::Host(HostLabel { game: digest, secret, listen, url: None, bots, rematches: 0 })
+        .save(&mut new)?;
     old.replace(&new)
 }
 
