@@ -57,7 +57,7 @@ pub struct PublicKey {
 
 impl PublicKey {
     /// A key of the right size whose rows are hashed from `seed`, and belong to no secret.
-    pub(super) fn arbitrary(params: Params, seed: [u8; 32]) -> Self {
+    pub fn arbitrary(params: Params, seed: [u8; 32]) -> Self {
         fn words<T: bytemuck::Pod>(family: Family, seed: &[u8; 32], rows: usize) -> Vec<T> {
             let mut words = vec![T::zeroed(); rows * N];
             family.fill_mask(seed, u32::MAX as usize, &mut words);

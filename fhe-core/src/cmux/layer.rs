@@ -134,6 +134,21 @@ impl Reader<'_> {
         carried
     }
 
+    /// `spot` carried out to `mark` and into this reader's tile. Only the public dot is the same
+    /// in the next turn, and so worth keeping.
+    fn footprint(&self, spot: &Wire, mark: &Place) -> Wire {
+        let cross = |poly| self.across_tiles(poly, mark, self.at);
+        if self.layout.has_tiles()
+            && self.at.keeps_its_base
+            && !mark.is_aimed
+            && self.l.same(spot, &self.dot())
+        {
+            self.at.carry_in(self.l, spot, self.scale(), mark, cross)
+        } else {
+            cross(mark.centre(self.l, spot, self.scale().reversed()))
+        }
+    }
+
     /// Each bit of the marks' values as a polynomial centred on this reader. `spot` gives the
     /// isolated bit that stands for a mark at a place. The marks are split into as many groups as
     /// it takes to keep each sum within the noise of 624 CMuxes, 60 of them by one selector.
@@ -162,8 +177,7 @@ impl Reader<'_> {
             } else {
                 spot.with_noise(Noise::default())
             };
-            let footprint = mark.at.inner.centre(l, &spot, scale.reversed());
-            let own = times_value(mark, &self.across_tiles(footprint, &mark.at.inner, self.at));
+            let own = times_value(mark, &self.footprint(&spot, &mark.at.inner));
             let group = groups.last_mut().expect("there is always a group");
             let plane = |bit: usize| {
                 let [sum, own] = [&*group, &own].map(|planes| planes.get(bit).unwrap_or(&nothing));

@@ -33,6 +33,10 @@ impl Layout {
         Self { stride: Self::FRAME, max_log: 4, layer_bits: 4, field_bits: 5 }
     }
 
+    pub fn has_tiles(self) -> bool {
+        self.layer_bits < u8::BITS
+    }
+
     /// The coefficients that one step along each axis covers.
     pub fn strides(self) -> [i32; 2] {
         [1, self.stride]

@@ -58,6 +58,9 @@ pub struct Place {
     log: Vec<Move>,
     /// Whether its last move was an aim, so that it may be off the board.
     pub(super) is_aimed: bool,
+    /// Whether this base has had a move logged, or was folded from one that had. A place that may
+    /// jump gets a new base in every turn.
+    pub(super) keeps_its_base: bool,
     /// Shared by all places with this base.
     memo: Arc<Mutex<Memo>>,
 }
@@ -72,6 +75,7 @@ impl Place {
             serial: l.place_number(),
             log: Vec::new(),
             is_aimed: false,
+            keeps_its_base: false,
             memo: Arc::default(),
         }
     }
@@ -195,6 +199,36 @@ impl Place {
         }
         self.memo()[0].extend([(key(done), start), (key(all), rotated.clone())]);
         rotated
+    }
+
+    /// `poly` carried out to `mark`, and by `cross` into this place's tile. Tiles depend on the
+    /// bases alone, so until one of the two is folded, only the mark's newest moves are computed.
+    pub(super) fn carry_in(
+        &self,
+        l: &CmuxLogic,
+        poly: &Wire,
+        scale: Scale,
+        mark: &Self,
+        cross: impl FnOnce(Wire) -> Wire,
+    ) -> Wire {
+        let outwards = scale.reversed();
+        let key = |moves| {
+            (poly.name(), poly.noise().total(), outwards, self.serial, Some(mark.after(moves)))
+        };
+        // There is an entry for every reader and mark, so each replaces the one that it came from.
+        let take = |moves| {
+            Some((moves, self.memo().iter_mut().find_map(|recent| recent.remove(&key(moves)))?))
+        };
+        let (done, start) = (0..=mark.log_len())
+            .rev()
+            .find_map(take)
+            .unwrap_or_else(|| (0, cross(mark.rotate_by_base(l, poly, outwards))));
+        let carried = mark.rotate_by_log(l, start, outwards, done);
+        if self.memo()[0].len() >= Self::MAX_MEMO {
+            self.age();
+        }
+        self.memo()[0].insert(key(mark.log_len()), carried.clone());
+        carried
     }
 }
 

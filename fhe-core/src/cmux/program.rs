@@ -1,6 +1,6 @@
 //! Bits that can choose without a bootstrap.
 //!
-//! A bootstrap costs as much as some five hundred CMuxes. A bit that is a small function of
+//! A bootstrap costs as much as several hundred CMuxes. A bit that is a small function of
 //! existing selectors remembers that function, and chooses by running it again with the two
 //! alternatives at its leaves.
 

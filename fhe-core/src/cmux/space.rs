@@ -60,7 +60,12 @@ impl RotationSpace {
 
     /// A place on the board with an empty log. Reading there bootstraps each coordinate bit.
     fn folded(&self, l: &CmuxLogic, place: &Place) -> Place {
-        if place.log_len() == 0 { place.clone() } else { self.place(l, &self.measure(l, place)) }
+        if place.log_len() == 0 {
+            return place.clone();
+        }
+        let mut folded = self.place(l, &self.measure(l, place));
+        folded.keeps_its_base = place.keeps_its_base;
+        folded
     }
 }
 
@@ -111,7 +116,11 @@ impl Space<CmuxLogic> for RotationSpace {
 
     fn step(&self, l: &CmuxLogic, place: &Place, heading: &[Wire; 2], go: &Wire) -> Place {
         match self.board.encoding {
-            Encoding::Exponent => self.with_room(l, place).with_move(l, heading, go),
+            Encoding::Exponent => {
+                let mut moved = self.with_room(l, place).with_move(l, heading, go);
+                moved.keeps_its_base = true;
+                moved
+            }
             _ => {
                 l.prepare(go);
                 Place::at(l, self.folded(l, place).base.step(l, heading, go))

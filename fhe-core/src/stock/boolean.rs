@@ -218,6 +218,25 @@ impl Logic for BooleanLogic {
         (self.sign(&[(a, 1), (b, 1), (c, 1), (&carry, -2)], 0), carry)
     }
 
+    /// With at most one of `k` bits set, their sum is `-k` or `2 - k` eighths. So one gate takes
+    /// eight of them, which is as much noise as the parameters allow.
+    fn one_of(&self, bits: impl IntoIterator<Item = Wire>) -> Wire {
+        let (public, mut bits): (Vec<_>, Vec<_>) =
+            bits.into_iter().partition(|bit| bit.node.is_none());
+        if public.iter().any(|bit| bit.flip) {
+            return self.constant(true);
+        }
+        // A repeated input would add its noise twice over.
+        bits.sort_by_key(|bit| (bit.node.as_ref().map(Node::id), bit.flip));
+        bits.dedup_by(|a, b| self.same(a, b));
+        while bits.len() > 1 {
+            let terms: Vec<_> = bits.drain(..bits.len().min(8)).collect();
+            let terms: Vec<_> = terms.iter().map(|bit| (bit, 1)).collect();
+            bits.push(self.sign(&terms, terms.len() as i8 - 1));
+        }
+        bits.pop().unwrap_or_else(|| self.constant(false))
+    }
+
     fn roll(&self, name: &RollName, count: usize) -> Vec<Wire> {
         let rolls = self.0.rolls(name, BooleanGate::Roll).take(count);
         rolls.map(|roll| Wire { node: Some(roll), flip: false }).collect()
