@@ -105,8 +105,9 @@ impl FrogGame {
         let deeds = books.open_deeds(referee, rules, deeds).await?;
         b.scope("resolve", || rules.resolve(b, board, aims, &deeds));
         let health = Bookkeeper::health(referee, board).await;
-        let bites =
+        let lunges =
             b.scope("monsters", || rules.step_monsters(b, board, referee.turn(), wanderings));
+        let bites = b.scope("bites", || rules.bites(b, board, &lunges));
         self.show(referee, board, &b.scope("bites", || rules.survivors(b, &bites, &health)));
         rules.suffer(b, board, &books.open_bites(referee, bites).await);
         Ok(books)
@@ -190,10 +191,10 @@ impl Game for FrogGame {
             Secrecy::Public => self.play_in_public(referee, state, &aims, deeds).await?,
             Secrecy::Sealed => {
                 b.scope("resolve", || rules.resolve(b, board, &aims, &deeds));
-                let bites = b.scope("monsters", || {
+                let lunges = b.scope("monsters", || {
                     rules.step_monsters(b, board, referee.turn(), &state.wanderings)
                 });
-                b.scope("bites", || rules.suffer(b, board, &bites));
+                b.scope("bites", || rules.suffer_unnamed(b, board, &lunges));
                 self.show(referee, board, &board.living());
                 Bookkeeper::default()
             }

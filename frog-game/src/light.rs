@@ -22,38 +22,40 @@ pub(crate) fn in_cone([dx, dy]: Offset, facing: Direction) -> bool {
     dx * fx + dy * fy >= (dx * fy - dy * fx).abs()
 }
 
-fn is_rock(scenario: &Scenario, at: Cell, offset: Offset) -> bool {
-    scenario.map.size().shift(at, offset).is_some_and(|cell| scenario.map.at(cell) == Terrain::Rock)
+/// Each of [`offsets`], with the cells in which rock would shade it.
+fn sight_lines(scenario: &Scenario) -> impl Iterator<Item = (Offset, Vec<Offset>)> {
+    offsets(scenario.radius).map(|target| {
+        (target, crossed(target).filter(|_| scenario.sight != Sight::Square).collect())
+    })
+}
+
+fn is_shaded(scenario: &Scenario, at: Cell, line: &[Offset]) -> bool {
+    let mut cells = line.iter().filter_map(|&offset| scenario.map.size().shift(at, offset));
+    cells.any(|cell| scenario.map.at(cell) == Terrain::Rock)
 }
 
 /// For each cell, a bit for each of [`offsets`] that rock shades from it, 32 to a field.
 /// Square sight has no shade.
 pub(crate) fn shade(scenario: &Scenario) -> Vec<Field> {
-    let targets = offsets(scenario.radius).filter(|_| scenario.sight != Sight::Square);
-    let lines: Vec<Vec<Offset>> = targets.map(|target| crossed(target).collect()).collect();
+    if scenario.sight == Sight::Square {
+        return Vec::new();
+    }
+    let lines: Vec<_> = sight_lines(scenario).map(|(_, line)| line).collect();
     let field = |lines: &[Vec<Offset>]| {
-        let (size, mut shade) = (scenario.map.size(), vec![0; scenario.map.size().area()]);
-        for rock in size.cells().filter(|&cell| scenario.map.at(cell) == Terrain::Rock) {
-            for (line, bit) in lines.iter().zip(0..) {
-                let viewers = line.iter().filter_map(|&[dx, dy]| size.shift(rock, [-dx, -dy]));
-                viewers.for_each(|viewer| shade[size.index(viewer)] |= 1 << bit);
-            }
-        }
-        Field::new(size, |cell| shade[size.index(cell)])
+        Field::new(scenario.map.size(), |cell| {
+            lines
+                .iter()
+                .rfold(0, |high, line| high << 1 | u32::from(is_shaded(scenario, cell, line)))
+        })
     };
     lines.chunks(u32::BITS as usize).map(field).collect()
 }
 
 /// The cells that a live frog lights, for screens and bots to tell empty from unseen.
 pub fn lit_cells(scenario: &Scenario, at: Cell, facing: Direction) -> Vec<Cell> {
-    let unshaded = |offset| !crossed(offset).any(|between| is_rock(scenario, at, between));
-    let lit = |&offset: &Offset| match scenario.sight {
-        Sight::Square => true,
-        Sight::Lantern => unshaded(offset),
-        Sight::Torch => unshaded(offset) && in_cone(offset, facing),
-    };
-    offsets(scenario.radius)
-        .filter(lit)
-        .filter_map(|offset| scenario.map.size().shift(at, offset))
+    let is_ahead = |offset| scenario.sight != Sight::Torch || in_cone(offset, facing);
+    sight_lines(scenario)
+        .filter(|(offset, line)| is_ahead(*offset) && !is_shaded(scenario, at, line))
+        .filter_map(|(offset, _)| scenario.map.size().shift(at, offset))
         .collect()
 }

@@ -90,8 +90,9 @@ impl World {
         let intents: Vec<_> = moves.iter().map(|choice| Intent::from_code(choice.code())).collect();
         let (aims, deeds) = rules.aim(b, state, &intents);
         rules.resolve(b, state, &aims, &deeds);
-        let bites = rules.step_monsters(b, state, self.turn, &dice(rng, rules.dice_for(self.turn)));
-        rules.suffer(b, state, &bites);
+        let lunges =
+            rules.step_monsters(b, state, self.turn, &dice(rng, rules.dice_for(self.turn)));
+        rules.suffer_unnamed(b, state, &lunges);
     }
 
     /// The last turn that was played.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fhe_core::{BackendName, Direction, Progress, Size};
 use frog_game::scenario::*;
-use frog_game::{Local, Move, Options, Report, Scenario, predict};
+use frog_game::{EventKind, Local, Move, Options, Report, Scenario, predict};
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -138,6 +138,38 @@ fn every_circuit_agrees_with_clear_in_rehearsal() {
     }
 }
 
+/// A public ledger asks each monster whether it bit, and a sealed one reads a frog's four sides.
+#[test]
+fn a_crowd_at_the_corner_of_four_tiles_bites_alike_under_both_ledgers() {
+    let mut text = String::from(
+        "size = [70, 70]\nradius = 3\n[[terrain]]\nkind = 'safe'\nx = '0100000'\ny = '0100000'\n",
+    );
+    for at in [[31, 31], [32, 32]] {
+        text += &format!("[[frog]]\nat = {at:?}\nhp = 200\n");
+    }
+    let ring =
+        [[30, 31], [31, 30], [32, 31], [31, 32], [33, 32], [32, 33], [30, 30], [33, 33], [30, 32]];
+    for (at, number) in ring.into_iter().zip(0..) {
+        let (atk, moves) = (1 + number % 2, ["wander", "wander", "chase"][number % 3]);
+        text += &format!(
+            "[[monster]]\nat = {at:?}\nhp = 3\natk = {atk}\nmoves = '{moves}'\nbites = true\n"
+        );
+    }
+    let sealed = Scenario::parse(&text, "crowd.toml", None).unwrap();
+    let public = Scenario { ledger: Secrecy::Public, ..sealed.clone() };
+    let mut sealed = Local::rehearse(Arc::new(sealed), &seeded(BackendName::Cmux)).unwrap();
+    let mut public = Local::rehearse(Arc::new(public), &seeded(BackendName::Clear)).unwrap();
+    let (rng, mut bites) = (&mut ChaCha8Rng::seed_from_u64(0), 0);
+    for _ in 0..14 {
+        let moves = [(); 2].map(|()| *Move::ALL.choose(rng).unwrap());
+        let report = public.play(&moves).unwrap();
+        assert_eq!(sealed.play(&moves).unwrap().views, report.views);
+        let events = &report.ledger.as_ref().unwrap().events;
+        bites += events.iter().filter(|event| event.kind == EventKind::Bite).count();
+    }
+    assert!(bites > 0);
+}
+
 #[test]
 fn cmux_agrees_with_clear_under_encryption() {
     for (seed, frogs) in (0..).zip([1, 2, 2, 3, 1, 2, 5]) {
@@ -156,7 +188,7 @@ fn cmux_agrees_with_clear_under_encryption() {
 fn a_classic_turn_keeps_to_its_budget_of_bootstraps() {
     let classic = Arc::new(Scenario::load("classic").unwrap());
     for (backend, budget) in
-        [(BackendName::Cmux, 12), (BackendName::Boolean, 7000), (BackendName::Integer, 3500)]
+        [(BackendName::Cmux, 12), (BackendName::Boolean, 5000), (BackendName::Integer, 2500)]
     {
         let spent = predict(&classic, backend).unwrap().bootstraps;
         assert!((1..=budget).contains(&spent), "{backend} takes {spent}");
@@ -165,7 +197,7 @@ fn a_classic_turn_keeps_to_its_budget_of_bootstraps() {
 
 #[test]
 fn the_other_scenarios_keep_to_their_budgets_and_near_their_predictions() {
-    for (name, budget) in [("zone", 170), ("haunted", 125), ("maze", 55), ("dungeon", 32)] {
+    for (name, budget) in [("zone", 160), ("haunted", 125), ("maze", 55), ("dungeon", 32)] {
         let scenario = Arc::new(Scenario::load(name).unwrap());
         let mut local = Local::rehearse(scenario.clone(), &seeded(BackendName::Cmux)).unwrap();
         let start = local.cost();

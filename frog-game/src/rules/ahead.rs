@@ -4,8 +4,9 @@
 //! tells the reader what to leave out. So it waits only for where the frogs end up, and for
 //! whether its own frog is alive.
 
-use fhe_core::{Backend, Mark};
+use fhe_core::Backend;
 
+use super::state::{holds, mark};
 use super::{Aim, Bite, Rules, StateOf};
 use crate::scenario::{Gait, Monster};
 
@@ -28,14 +29,13 @@ impl Rules {
         aims: &[Aim<B>],
         health: &[u32],
     ) -> Vec<B::Bit> {
-        let holds =
-            |place: &B::Place, counts: &dyn Fn(&Monster) -> bool| {
-                let monsters = state.things.iter().zip(&self.scenario.monsters);
-                let marks = monsters.filter(|(_, monster)| counts(monster)).map(|(thing, _)| {
-                    Mark { at: thing.at.clone(), present: thing.alive.clone(), value: b.word(1) }
-                });
-                b.bit_of(&b.find(&marks.collect::<Vec<_>>(), place), 0)
-            };
+        let holds = |place: &B::Place, counts: &dyn Fn(&Monster) -> bool| {
+            let monsters = state.things.iter().zip(&self.scenario.monsters);
+            let monsters = monsters.filter(|(_, monster)| counts(monster));
+            let marks: Vec<_> =
+                monsters.map(|(thing, _)| mark(b, &thing.at, &thing.alive)).collect();
+            holds(b, &marks, place)
+        };
         // A monster without a written cell was drawn where frogs can walk.
         let is_in_the_way =
             |monster: &Monster| monster.at.is_none_or(|at| self.walkable.get(at) == 1);
@@ -59,8 +59,7 @@ impl Rules {
     ) -> Vec<B::Bit> {
         let each = health.iter().enumerate().map(|(frog, &hp)| {
             let own = bites.iter().filter(|bite| bite.frog == frog);
-            let worst: u32 =
-                own.map(|bite| u32::from(self.scenario.monsters[bite.monster].atk)).sum();
+            let worst: u32 = own.map(|bite| self.atk_of(bite.monster)).sum();
             match hp > worst {
                 true => b.bit(true),
                 false => b.less_than(&self.wounds(b, bites, frog), &b.word(hp)),

@@ -87,13 +87,13 @@ impl Rules {
         deeds: &[Deed<B::Word>],
     ) {
         self.settle(b, state, deeds);
-        self.hop(b, state, aims, deeds);
+        b.scope("hop", || self.hop(b, state, aims, deeds));
     }
 
     /// Carries out what the deeds do to stats, monsters and items.
     pub fn settle<B: Backend>(&self, b: &B, state: &mut StateOf<B>, deeds: &[Deed<B::Word>]) {
-        let wins = self.wear_down(b, state, deeds);
-        self.settle_stats(b, state, deeds, &wins);
+        let wins = b.scope("things", || self.wear_down(b, state, deeds));
+        b.scope("stats", || self.settle_stats(b, state, deeds, &wins));
     }
 
     /// Takes its attackers' `atk` from each monster, and all that an item has from the item.
@@ -113,9 +113,7 @@ impl Rules {
         }
         let mut wins = Vec::new();
         for (frog, (deed, victim)) in deeds.iter().zip(&victims).enumerate() {
-            // Both frogs of a pair ask in the same order, so that the answer is computed once.
-            let is_ally =
-                |other: usize| b.equal(&deeds[frog.min(other)].met, &deeds[frog.max(other)].met);
+            let is_ally = |other: usize| b.equal(&deed.met, &deeds[other].met);
             let attackers = state.frogs.iter().enumerate();
             let blows = attackers.map(|(other, it)| b.when(&is_ally(other), &it.stats.atk));
             let left = b.subtract(victim, &b.sum(blows));

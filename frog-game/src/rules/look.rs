@@ -1,20 +1,21 @@
 //! What each frog sees. Light is applied here, before anything is opened.
 
-use fhe_core::{Backend, Cell, Direction, Light, Mark, Pane, offsets, width_of};
+use fhe_core::{Backend, Cell, Direction, Light, Pane, offsets, width_of};
 
-use super::state::layer;
+use super::state::{layer, mark};
 use super::{Rules, StateOf};
 use crate::scenario::{Secrecy, Sight};
-use crate::{Ledger, Seen, Stats, View, light};
+use crate::{Ledger, Scenario, Seen, Stats, View, light};
 
 /// Everything that is opened to one frog. It holds nothing of an unlit cell. Under a public
 /// ledger its stats are all 0, and it may hold what has gone in this turn.
 pub(crate) struct Glimpse<Word> {
     at: [Word; 2],
     stats: Stats<Word>,
-    /// A thing's number; under a sealed ledger, a monster's `hp` above it.
+    /// The things, each as its [`Code`].
     things: Vec<Pane<Word>>,
-    /// For each other frog: its number, where it stands, and its stats.
+    /// For each other frog: its number, where it stands, and its stats. Under a sealed ledger it
+    /// has one pane, with its cell on the board.
     frogs: Vec<(usize, Vec<Pane<Word>>, Stats<Word>)>,
 }
 
@@ -65,9 +66,49 @@ impl Glimpse<u32> {
     }
 }
 
+/// How a view writes a thing: as `first + hp`, with `hp` in the low bits. Only things with much
+/// `hp` take a wide range, so a cell needs far fewer bits than a number and an `hp` side by side.
+#[derive(Clone, Copy)]
+pub(super) struct Code {
+    first: u32,
+    /// 0 where `hp` is public, or can only be 1.
+    hp_width: u32,
+}
+
+impl Code {
+    /// Ranges that do not overlap, the narrowest first. 0 is an empty cell.
+    pub fn for_things(scenario: &Scenario) -> Vec<Self> {
+        let width = |hp: u8| if hp == 1 { 0 } else { width_of(hp.into()) };
+        let mut codes: Vec<_> = scenario
+            .things()
+            .map(|thing| Self { first: 0, hp_width: width(thing.health()) })
+            .collect();
+        let mut by_width: Vec<_> = codes.iter_mut().collect();
+        by_width.sort_by_key(|code| code.hp_width);
+        let mut next = 1u32;
+        for code in by_width {
+            code.first = next.next_multiple_of(1 << code.hp_width);
+            next = code.first + (1 << code.hp_width);
+        }
+        codes
+    }
+
+    fn write<B: Backend>(self, b: &B, hp: &B::Word) -> B::Word {
+        let high = self.first >> self.hp_width;
+        b.join([(hp, self.hp_width), (&b.word(high), width_of(high))])
+    }
+
+    /// The `hp` in `value`, if that is in this code's range.
+    fn read(self, value: u32) -> Option<u8> {
+        let hp = value.checked_sub(self.first).filter(|hp| hp >> self.hp_width == 0)?;
+        Some(if self.hp_width == 0 { 1 } else { hp as u8 })
+    }
+}
+
 impl Rules {
-    fn number_width(&self) -> u32 {
-        width_of((self.scenario.monsters.len() + self.scenario.items.len()) as u32)
+    /// Under a public ledger a thing's code is its number, so that views share the aims' layer.
+    fn code(&self, thing: usize, sealed: bool) -> Code {
+        if sealed { self.codes[thing] } else { Code { first: thing as u32 + 1, hp_width: 0 } }
     }
 
     /// The glimpse of frog `viewer`, whose light is out unless it is `alive`.
@@ -79,25 +120,33 @@ impl Rules {
         alive: &B::Bit,
         secrecy: Secrecy,
     ) -> Glimpse<B::Word> {
-        let (frog, light) = (&state.frogs[viewer], self.light(b, state, viewer, alive));
-        let (sealed, monsters) = (secrecy == Secrecy::Sealed, self.scenario.monsters.len());
-        let things = layer::<B>(state, |number, hp| {
-            let hp_width = if sealed && number as usize <= monsters { u8::BITS } else { 0 };
-            b.join([(&b.word(number), self.number_width()), (hp, hp_width)])
-        });
+        let (frog, light) =
+            (&state.frogs[viewer], b.scope("light", || self.light(b, state, viewer, alive)));
+        let sealed = secrecy == Secrecy::Sealed;
+        let things =
+            layer::<B>(state, |number, hp| self.code(number as usize - 1, sealed).write(b, hp));
         // Frogs may share a cell, so each is a layer of its own.
-        let others =
-            state.frogs.iter().enumerate().filter(|&(id, _)| id != viewer).map(|(id, other)| {
-                let mark =
-                    Mark { at: other.at.clone(), present: other.alive.clone(), value: b.word(1) };
-                let shown = if sealed { b.notices(&mark, &frog.at, &light) } else { b.bit(false) };
-                let panes = b.window(&[mark], &frog.at, &light);
-                (id, panes, other.stats.map(|stat| b.when(&shown, stat)))
-            });
+        let others = state.frogs.iter().enumerate().filter(|&(id, _)| id != viewer);
+        let others = others.map(|(id, other)| {
+            let theirs = mark(b, &other.at, &other.alive);
+            if !sealed {
+                return (id, b.window(&[theirs], &frog.at, &light), other.stats.map(|_| b.word(0)));
+            }
+            // Square sight is mutual, so both frogs of a pair ask the lower one's question.
+            let shown = if self.scenario.sight == Sight::Square && id < viewer {
+                let light = self.light(b, state, id, &other.alive);
+                b.notices(&mark(b, &frog.at, alive), &other.at, &light)
+            } else {
+                b.notices(&theirs, &frog.at, &light)
+            };
+            let stats = other.stats.map(|stat| b.when(&shown, stat));
+            let at = b.coordinates(&other.at).map(|coordinate| b.when(&shown, &coordinate));
+            (id, vec![Pane { at, value: b.pack([shown]) }], stats)
+        });
         Glimpse {
             at: b.coordinates(&frog.at),
             stats: frog.stats.map(|stat| b.when(&b.bit(sealed), stat)),
-            things: b.window(&things, &frog.at, &light),
+            things: b.scope("window", || b.window(&things, &frog.at, &light)),
             frogs: others.collect(),
         }
     }
@@ -138,7 +187,8 @@ impl Rules {
         ledger: Option<&Ledger>,
     ) -> Option<View> {
         let (size, monsters) = (self.scenario.map.size(), self.scenario.monsters.len());
-        let at = size.shift(Cell::default(), glimpse.at.map(|coordinate| coordinate as i32))?;
+        let on_board = |at: [u32; 2]| size.shift(Cell::default(), at.map(|at| at as i32));
+        let (at, sealed) = (on_board(glimpse.at)?, ledger.is_none());
         let cell = |pane: &Pane<u32>| {
             size.shift(at, pane.at.map(|index| index as i32 - i32::from(self.scenario.radius)))
         };
@@ -151,21 +201,23 @@ impl Rules {
         for (id, panes, stats) in &glimpse.frogs {
             let stats = stats_of(*id, stats)?;
             if let Some(pane) = panes.iter().find(|pane| pane.value != 0 && stats.hp > 0) {
-                sees.push(Seen::Frog { id: *id, at: cell(pane)?, stats });
+                let at = if sealed { on_board(pane.at) } else { cell(pane) }?;
+                sees.push(Seen::Frog { id: *id, at, stats });
             }
         }
-        let number = |pane: &Pane<u32>| pane.value as usize % (1 << self.number_width());
-        let mut things: Vec<_> = glimpse.things.iter().filter(|pane| pane.value != 0).collect();
-        things.sort_by_key(|pane| number(pane));
-        for pane in things {
-            let (id, at) = (number(pane).checked_sub(1)?, cell(pane)?);
-            let sealed_hp = (pane.value >> self.number_width()) as u8;
+        let read = |pane: &Pane<u32>| {
+            let as_thing = |id| Some((id, self.code(id, sealed).read(pane.value)?));
+            Some(((0..self.codes.len()).find_map(as_thing)?, cell(pane)?))
+        };
+        let things = glimpse.things.iter().filter(|pane| pane.value != 0);
+        let mut things = things.map(read).collect::<Option<Vec<_>>>()?;
+        things.sort_by_key(|&((id, _), _)| id);
+        for ((id, sealed_hp), at) in things {
             sees.extend(match id.checked_sub(monsters) {
                 None => {
                     let hp = ledger.map_or(Some(&sealed_hp), |ledger| ledger.monsters.get(id))?;
                     (*hp > 0).then_some(Seen::Monster { id, at, hp: *hp })
                 }
-                Some(id) if id >= self.scenario.items.len() => return None,
                 Some(id) => {
                     let is_left = ledger.map_or(Some(&true), |ledger| ledger.items.get(id))?;
                     is_left.then_some(Seen::Item { id, at })

@@ -6,21 +6,24 @@
 //! views be opened together with them.
 
 mod ahead;
+mod bites;
 mod draw;
 mod frogs;
 mod ghost;
 mod look;
 mod monsters;
 mod state;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
 use fhe_core::{Backend, Cell, Direction, Field};
 
+pub(crate) use bites::Bite;
 pub(crate) use draw::Draw;
 pub(crate) use frogs::{Aim, Deed, Intent};
 pub(crate) use look::Glimpse;
-pub(crate) use monsters::Bite;
 pub(crate) use state::{Placement, StateOf};
 
 use crate::scenario::{Gait, Hunt, Sight, Terrain};
@@ -41,6 +44,8 @@ pub(crate) struct Rules {
     safe_ground: Field,
     /// The offsets that rock shades from a cell: bit `i % 32` of field `i / 32` for the `i`-th.
     shade: Vec<Field>,
+    /// How a sealed view writes each thing.
+    codes: Vec<look::Code>,
     /// The toll of each passage that a ledger can name.
     tolls: Vec<u8>,
     /// Whether anything depends on where a frog faces.
@@ -87,6 +92,7 @@ impl Rules {
             monster_ground,
             ghost_exits,
             shade: light::shade(&scenario),
+            codes: look::Code::for_things(&scenario),
             tolls,
             scenario,
         }

@@ -112,3 +112,13 @@ pub(super) fn layer<B: Backend>(
         })
         .collect()
 }
+
+/// A mark with the value 1.
+pub(super) fn mark<B: Backend>(b: &B, at: &B::Place, present: &B::Bit) -> Mark<B> {
+    Mark { at: at.clone(), present: present.clone(), value: b.word(1) }
+}
+
+/// Whether a layer of such marks has one at `place`.
+pub(super) fn holds<B: Backend>(b: &B, layer: &[Mark<B>], place: &B::Place) -> B::Bit {
+    b.bit_of(&b.find(layer, place), 0)
+}
