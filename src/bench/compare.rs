@@ -1,110 +1,119 @@
-//! The encodings side by side.
+//! The cases of `frog compare`, and the estimates of its quick form.
 
-use anyhow::{Context, Result};
-use fhe_core::{BackendName, Board, Encoding};
+use anyhow::Result;
+use fhe_core::{BackendName, Encoding};
 use frog_game::Scenario;
 
-use super::stats::round;
+use super::case::{PLAYERS, Setting};
 use super::turn::Turns;
 pub use super::turn::classic;
-pub use super::walk::Operation;
-use super::walk::Walk;
-use super::{Figures, Rig};
+use super::walk::Phase;
+use super::{Case, Counts, Effort, Rig, Row, cases, sampler};
 
-impl std::fmt::Display for Operation {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
+/// What is measured. A frog's step is a move, a collision test and a view, in that order, and each
+/// is charged only what it adds to those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Operation {
+    /// A step on a secret heading, with all that it takes to make the new place readable
+    Move,
+    /// The terrain at the new place, on a map with an eighth of its cells blocked
+    Collision,
+    /// A 5x5 window on 15 hidden things
+    View,
+    /// A whole turn of a scenario, with its openings
+    Turn,
+}
+
+/// One operation in one encoding, on the board of `scenario`.
+pub fn case(
+    operation: Operation,
+    (backend, encoding): (BackendName, Encoding),
+    scenario: &Scenario,
+    threads: usize,
+) -> Case {
+    let phase = match operation {
+        Operation::Move => Phase::Move,
+        Operation::Collision => Phase::Collision,
+        Operation::View => Phase::View,
+        Operation::Turn => {
+            let turns = Turns { encoding: Some(encoding), ..Turns::new(scenario.clone(), backend) };
+            return cases::turn(encoding, turns, threads);
+        }
+    };
+    let size = scenario.map.size();
+    let (players, side) = (Some(scenario.frogs.len()), size.sides().into_iter().max());
+    cases::walk(phase, backend, encoding, size, Setting { players, side, threads, searched: None })
+}
+
+/// The samples of a bootstrap's time and, on `cmux`, of a CMux's.
+struct Prices {
+    backend: BackendName,
+    players: usize,
+    rows: Vec<Row>,
+}
+
+/// Estimates times from counts and from the measured prices of single operations.
+#[derive(Default)]
+pub struct Estimator(Vec<Prices>);
+
+impl Estimator {
+    fn prices(&mut self, rig: &Rig, case: &Case) -> Result<&[Row]> {
+        let backend = case.backend.parse()?;
+        let players = cases::on(backend, case.setting).players.unwrap_or(PLAYERS);
+        let known =
+            self.0.iter().position(|known| (known.backend, known.players) == (backend, players));
+        if known.is_none() {
+            let mut cases = cases::bootstraps(backend, players, None);
+            cases.retain(|case| {
+                backend != BackendName::Cmux || ["circuit", "cmux"].contains(&&*case.variant)
+            });
+            let rows = sampler::sample(rig, &cases, Effort::Full, f64::INFINITY, &mut |_| {})?;
+            self.0.push(Prices { backend, players, rows });
+        }
+        Ok(&self.0[known.unwrap_or(self.0.len() - 1)].rows)
+    }
+
+    /// The row of a case that is only rehearsed. Each sample of the prices gives one of its own:
+    /// the work shared out among the threads, or its longest chain if that is longer.
+    pub fn estimate(&mut self, rig: &Rig, case: &Case) -> Result<Row> {
+        let (counts @ Counts { bootstraps, depth, cmuxes }, threads) =
+            (case.count()?, case.threads() as f64);
+        let (prices, amounts) =
+            (self.prices(rig, case)?, [(bootstraps / threads).max(depth), cmuxes / threads]);
+        let sample = |index: usize| -> Option<f64> {
+            prices
+                .iter()
+                .zip(amounts)
+                .map(|(price, amount)| Some(price.samples.get(index)? * amount))
+                .sum()
+        };
+        let samples = (0..).map_while(sample).collect();
+        let row = Row::new(case.label(), samples, counts, prices[0].unit_seconds);
+        Ok(Row { estimated: true, ..row.expect("a price has two samples") })
     }
 }
 
-/// One operation in one encoding on one back end.
-#[derive(Clone, Copy)]
-pub struct Entry {
-    pub backend: BackendName,
-    pub encoding: Encoding,
-    pub operation: Operation,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl Entry {
-    /// Its figures on the board of `scenario`.
-    pub fn measure(self, rig: &Rig, scenario: &Scenario) -> Result<Figures> {
-        let Self { backend, encoding, operation } = self;
-        // Only `cmux` has upkeep to average over; gates cost the same at every step.
-        let laps = match (backend, operation) {
-            (BackendName::Cmux, Operation::Turn) => 12,
-            (BackendName::Cmux, Operation::Move) if rig.rehearses() => 1200,
-            (BackendName::Cmux, _) => 48,
-            (_, Operation::Turn | Operation::View) => 1,
-            _ => 2,
-        };
-        let board = Board { encoding, ..Board::new(scenario.map.size(), backend) };
-        let workload = match operation {
-            Operation::Turn => {
-                Turns { encoding: Some(encoding), ..Turns::new(scenario.clone(), backend) }
-                    .workload(rig)?
-            }
-            _ => rig.build(backend, board, Walk(board.size, operation))?,
-        };
-        Figures::measure(workload, laps)
-    }
-}
-
-/// The measured times from which those of counted work are estimated.
-pub struct Prices {
-    bootstrap: f64,
-    cmux: f64,
-}
-
-impl Prices {
-    pub fn measure(rig: &Rig, backend: BackendName) -> Result<Self> {
-        let time = |wanted: &dyn Fn(&super::Case) -> bool| {
-            let own = |case: &super::Case| {
-                case.name == "bootstrap" && case.backend == backend.to_string() && wanted(case)
-            };
-            super::all()
-                .into_iter()
-                .find(own)
-                .map(|case| Figures::measure((case.prepare)(rig)?, case.laps[0]))
-                .transpose()
-        };
-        let bootstrap = time(&|_| true)?.context("every back end has a bootstrap")?.seconds;
-        Ok(Self {
-            bootstrap,
-            cmux: time(&|case| case.variant == "cmux")?.unwrap_or_default().seconds,
-        })
-    }
-
-    /// The counts with the time that they should take: the work shared out, or its longest chain.
-    pub fn estimate(&self, counts: Figures) -> Figures {
-        let threads = rayon::current_num_threads() as f64;
-        Figures {
-            seconds: (counts.bootstraps / threads).max(counts.depth) * self.bootstrap
-                + counts.cmuxes * self.cmux / threads,
-            ..counts
+    #[test]
+    fn the_move_pays_for_the_bits_of_the_position_in_every_encoding() {
+        let scenario = classic(32, PLAYERS);
+        for &encoding in BackendName::Cmux.encodings() {
+            let operations =
+                [Operation::Move, Operation::Collision, Operation::View, Operation::Turn];
+            let [step, collision, view, turn] = operations.map(|operation| {
+                case(operation, (BackendName::Cmux, encoding), &scenario, 1)
+                    .count()
+                    .unwrap()
+                    .bootstraps
+            });
+            assert!(
+                step >= 1.0 && collision + view < 1.0,
+                "{encoding}: {step}, {collision}, {view}"
+            );
+            assert!(4.0 * (step + collision + view) <= 1.2 * turn, "{encoding}: {step}, {turn}");
         }
     }
-}
-
-/// For each back end and operation, the quickest encoding and how it compares with `binary`.
-pub fn verdicts(results: &[(Entry, Figures)]) -> Vec<String> {
-    let mut sorted = results.to_vec();
-    sorted.sort_by_key(|(entry, _)| (entry.backend as u8, entry.operation as u8));
-    let groups =
-        sorted.chunk_by(|(a, _), (b, _)| (a.backend, a.operation) == (b.backend, b.operation));
-    let verdict = |group: &[(Entry, Figures)]| {
-        let (winner, best) =
-            group.iter().min_by(|(_, a), (_, b)| a.seconds.total_cmp(&b.seconds))?;
-        let baseline = group.iter().find(|(entry, _)| entry.encoding == Encoding::Binary);
-        let ratio = baseline.map(|(_, binary)| {
-            format!(", at {} times the time of binary", round(best.seconds / binary.seconds))
-        });
-        Some(format!(
-            "{} on {}: the winner is {}{}",
-            winner.operation,
-            winner.backend,
-            winner.encoding,
-            ratio.unwrap_or_default()
-        ))
-    };
-    groups.filter_map(verdict).collect()
 }

@@ -1,37 +1,19 @@
 //! A fresh secret cell against obstacles, and against a map that is a function.
 
-use std::time::Instant;
-
-use fhe_core::{Cell, Cost, Engine, Field, Mark, Size};
+use fhe_core::{Cell, Engine, Field, Mark, Size};
 use frog_game::scenario::Terrain;
-use rand::seq::IteratorRandom;
+use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
-use tfhe::prelude::{FheDecrypt, FheEncrypt, FheEq};
-use tfhe::{ConfigBuilder, FheUint10};
 
 use super::rig::{Opener, Recipe};
 use super::{Lap, Workload, check};
 
-pub const SIZE: Size = Size::new(32, 32);
+pub const OBSTACLES: usize = 128;
 
 /// `count` distinct cells, the same at every call.
 pub fn scatter(size: Size, count: usize) -> Vec<Cell> {
     size.cells().sample(&mut ChaCha8Rng::seed_from_u64(1), count)
-}
-
-fn obstacles() -> Vec<Cell> {
-    scatter(SIZE, 128)
-}
-
-/// An obstacle or any cell, with even odds.
-fn probe(rng: &mut ChaCha8Rng) -> Cell {
-    if rng.random() {
-        obstacles()[rng.random_range(0..128)]
-    } else {
-        Cell::new(rng.random_range(0..SIZE.width), rng.random_range(0..SIZE.height))
-    }
 }
 
 /// A cell's coordinates, encrypted and computed, but not yet in any form that a look-up needs.
@@ -57,15 +39,30 @@ pub fn hidden_layer<B: Engine>(
     cells.iter().zip(0..).map(mark).collect()
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Lookup {
-    PublicObstacles,
+/// What is looked up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Obstacles,
     EncryptedObstacles,
     /// The kind of terrain on a round island with a ridge, given as a function.
-    Terrain,
+    Island,
 }
 
-fn island(Cell { x, y }: Cell) -> Terrain {
+impl Subject {
+    /// The name of the case.
+    pub fn case(self) -> &'static str {
+        if self == Self::Island { "map-function" } else { "collision-128" }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Lookup {
+    pub subject: Subject,
+    pub size: Size,
+}
+
+/// The island, on a board of 32x32.
+fn island([x, y]: [u16; 2]) -> Terrain {
     match (i32::from(x) - 16).pow(2) + (i32::from(y) - 16).pow(2) {
         200.. => Terrain::Water,
         150.. => Terrain::Sand,
@@ -76,55 +73,47 @@ fn island(Cell { x, y }: Cell) -> Terrain {
     }
 }
 
+impl Lookup {
+    /// The right answer for each cell.
+    pub fn field(self) -> Field {
+        let (size, obstacles) = (self.size, scatter(self.size, OBSTACLES));
+        Field::new(size, |cell| match self.subject {
+            Subject::Island => island([cell.x * 32 / size.width, cell.y * 32 / size.height]) as u32,
+            _ => obstacles.contains(&cell).into(),
+        })
+    }
+
+    /// Gives an obstacle or any cell, with even odds.
+    pub fn probes(self) -> impl FnMut() -> Cell {
+        let (size, obstacles) = (self.size, scatter(self.size, OBSTACLES));
+        let mut rng = ChaCha8Rng::seed_from_u64(2);
+        move || match rng.random() {
+            true => *obstacles.choose(&mut rng).expect("there are obstacles"),
+            false => Cell::new(rng.random_range(0..size.width), rng.random_range(0..size.height)),
+        }
+    }
+}
+
 impl Recipe for Lookup {
-    fn build<B: Engine + 'static>(self, b: B, mut opener: Opener) -> Workload {
-        let (cells, mut rng) = (obstacles(), ChaCha8Rng::seed_from_u64(2));
-        let field = Field::new(SIZE, |cell| {
-            if self == Self::Terrain { island(cell) as u32 } else { cells.contains(&cell).into() }
-        });
-        let layer =
-            (self == Self::EncryptedObstacles).then(|| hidden_layer(&b, SIZE, &cells, |_| 1));
+    fn build<B: Engine + 'static>(self, b: B, opener: Opener) -> Workload {
+        let (size, field, mut probes) = (self.size, self.field(), self.probes());
+        let layer = (self.subject == Subject::EncryptedObstacles)
+            .then(|| hidden_layer(&b, size, &scatter(size, OBSTACLES), |_| 1));
         // Obstacles stand still, so what they need by themselves is done once, before the clock runs.
         if let Some(layer) = &layer {
-            b.seal(&[&[b.find(layer, &b.place(&encrypted(&b, SIZE, Cell::default())))]]);
+            b.seal(&[&[b.find(layer, &b.place(&encrypted(&b, size, Cell::default())))]]);
         }
         Box::new(move || {
-            let cell = probe(&mut rng);
-            let coordinates = encrypted(&b, SIZE, cell);
+            let cell = probes();
+            let coordinates = encrypted(&b, size, cell);
             let (lap, sealed) = Lap::of(&b, || {
                 let place = b.place(&coordinates);
-                b.seal(&[&[layer
-                    .as_ref()
-                    .map_or_else(|| b.read(&field, &place), |layer| b.find(layer, &place))]])
+                b.seal(&[&[match &layer {
+                    Some(layer) => b.find(layer, &place),
+                    None => b.read(&field, &place),
+                }]])
             });
             check(opener.open(sealed)?, vec![field.get(cell)]).map(|()| lap)
         })
     }
-}
-
-/// The same collision as tfhe's high-level types do it: 128 equalities and their OR, on every core.
-pub fn plain_tfhe(encrypted_obstacles: bool) -> Workload {
-    let (client, server) = tfhe::generate_keys(ConfigBuilder::default());
-    let numbers: Vec<u16> = obstacles().into_iter().map(|cell| SIZE.index(cell) as u16).collect();
-    let hidden: Vec<_> = numbers
-        .iter()
-        .map(|&number| encrypted_obstacles.then(|| FheUint10::encrypt(number, &client)))
-        .collect();
-    let mut rng = ChaCha8Rng::seed_from_u64(2);
-    Box::new(move || {
-        rayon::broadcast(|_| tfhe::set_server_key(server.clone()));
-        let number = SIZE.index(probe(&mut rng)) as u16;
-        let cell = FheUint10::encrypt(number, &client);
-        let (before, start) = (tfhe::get_pbs_count(), Instant::now());
-        let hits = numbers.par_iter().zip(&hidden).map(|(&public, hidden)| {
-            hidden.as_ref().map_or_else(|| cell.eq(public), |hidden| cell.eq(hidden))
-        });
-        let hit = rayon::scope(|_| hits.reduce_with(|a, b| a | b));
-        let lap = Lap {
-            took: start.elapsed(),
-            cost: Cost { bootstraps: tfhe::get_pbs_count() - before, ..Cost::default() },
-            operations: 1,
-        };
-        check(hit.map(|hit| hit.decrypt(&client)), Some(numbers.contains(&number))).map(|()| lap)
-    })
 }

@@ -1,67 +1,89 @@
 //! Measurements. `frog bench`, `frog compare` and `cargo bench` all run these definitions.
+//!
+//! A [`Case`] prepares a [`Workload`], and each call of that is one [`Lap`]. A sample is the mean
+//! of some laps, and a row of a report has several samples.
 
-mod cases;
+pub(crate) mod case;
+pub(crate) mod cases;
 pub(crate) mod compare;
-mod confined;
+pub(crate) mod limits;
 mod lookups;
-pub(crate) mod machine;
-pub(crate) mod plots;
+pub(crate) mod noise;
+mod plain_tfhe;
 mod primitives;
+pub(crate) mod report;
 mod rig;
-pub(crate) mod sheet;
+mod row;
+pub(crate) mod sampler;
+mod split;
 pub mod stats;
 mod turn;
 mod walk;
 
+use std::collections::BTreeMap;
+use std::ops::AddAssign;
 use std::time::{Duration, Instant};
 
-pub use cases::{Case, all};
+pub use case::{Case, Effort, Tier};
+pub use cases::all;
 use fhe_core::{Cost, Engine};
 pub use rig::Rig;
-use serde::Serialize;
+pub(crate) use row::{Counts, Row};
+use split::Split;
 
-/// One timed run of a workload, whose answer has been checked.
+/// One timed run of a workload.
+#[derive(Default)]
 pub struct Lap {
     /// The wall time of the measured part.
     pub took: Duration,
-    cost: Cost,
     /// How many operations that was.
     pub operations: u32,
+    cost: Cost,
+    /// Where the time of a turn went, and what each scope of the rules computed in it.
+    split: Split,
+    scopes: BTreeMap<&'static str, Cost>,
 }
 
 impl Lap {
+    fn new(took: Duration, operations: usize, cost: Cost) -> Self {
+        Self { took, operations: operations as u32, cost, ..Self::default() }
+    }
+
     /// Times one operation on `b`.
     fn of<T>(b: &impl Engine, operation: impl FnOnce() -> T) -> (Self, T) {
         let (before, start) = (b.cost(), Instant::now());
         let result = operation();
-        (Self { took: start.elapsed(), cost: b.cost() - before, operations: 1 }, result)
+        (Self::new(start.elapsed(), 1, b.cost() - before), result)
+    }
+
+    /// The time of one operation.
+    fn seconds(&self) -> f64 {
+        self.took.as_secs_f64() / f64::from(self.operations)
+    }
+}
+
+impl AddAssign<&Self> for Lap {
+    fn add_assign(&mut self, later: &Self) {
+        self.took += later.took;
+        self.operations += later.operations;
+        self.cost = self.cost + later.cost;
+        self.split.iter_mut().zip(later.split).for_each(|(part, later)| *part += later);
+        for (name, &cost) in &later.scopes {
+            let total = self.scopes.entry(name).or_default();
+            *total = *total + cost;
+        }
     }
 }
 
 /// Runs a lap at each call. It fails if the opened answer is wrong.
 pub type Workload = Box<dyn FnMut() -> anyhow::Result<Lap>>;
 
-/// The averages of one operation.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
-pub(crate) struct Figures {
-    pub seconds: f64,
-    pub bootstraps: f64,
-    pub depth: f64,
-    pub cmuxes: f64,
-}
-
-impl Figures {
-    pub fn measure(mut workload: Workload, laps: u32) -> anyhow::Result<Self> {
-        let (mut took, mut cost, mut operations) = (Duration::ZERO, Cost::default(), 0.0);
-        for _ in 0..laps {
-            let lap = workload()?;
-            (took, cost, operations) =
-                (took + lap.took, cost + lap.cost, operations + f64::from(lap.operations));
-        }
-        let [bootstraps, depth, cmuxes] =
-            [cost.bootstraps, cost.depth, cost.cmuxes].map(|total| total as f64 / operations);
-        Ok(Self { seconds: took.as_secs_f64() / operations, bootstraps, depth, cmuxes })
-    }
+/// The sum of so many laps.
+fn run(workload: &mut Workload, laps: u32) -> anyhow::Result<Lap> {
+    (0..laps).try_fold(Lap::default(), |mut total, _| {
+        total += &workload()?;
+        Ok(total)
+    })
 }
 
 fn check<T: PartialEq + std::fmt::Debug>(opened: T, expected: T) -> anyhow::Result<()> {

@@ -65,11 +65,6 @@ impl Estimate {
         let interval = [-log_margin, log_margin].map(|end| value * end.exp());
         (value > 0.0 && value.is_finite()).then_some(Self { value, interval })
     }
-
-    /// Whether the interval leaves out `value`.
-    pub fn excludes(self, value: f64) -> bool {
-        value < self.interval[0] || value > self.interval[1]
-    }
 }
 
 impl fmt::Display for Estimate {
@@ -79,10 +74,26 @@ impl fmt::Display for Estimate {
     }
 }
 
+/// So many significant digits, or the whole number.
+pub fn significant(value: f64, digits: u8) -> String {
+    let decimals = f64::from(digits) - 1.0 - value.abs().log10().floor();
+    let is_whole = (value - value.round()).abs() <= 1e-9 * value.abs();
+    format!("{value:.*}", if is_whole { 0 } else { decimals.max(0.0) as usize })
+}
+
 /// Three significant digits, or the whole number.
 pub fn round(value: f64) -> String {
-    let decimals = if value.fract() == 0.0 { 0.0 } else { 2.0 - value.abs().log10().floor() };
-    format!("{value:.*}", decimals.max(0.0) as usize)
+    significant(value, 3)
+}
+
+/// Seconds, in the unit that suits them.
+pub fn duration(seconds: f64) -> String {
+    let (factor, unit) = match seconds {
+        0.0 | 0.9995.. => (1.0, "s"),
+        0.000_999_5.. => (1e3, "ms"),
+        _ => (1e6, "µs"),
+    };
+    format!("{} {unit}", round(seconds * factor))
 }
 
 #[cfg(test)]
@@ -119,7 +130,8 @@ mod tests {
                 Estimate::paired_ratio(&drifted(tripled), &drifted(b)),
             ];
             for (count, estimate) in misses.iter_mut().zip(missed) {
-                *count += u32::from(estimate.unwrap().excludes(3.0));
+                let [low, high] = estimate.unwrap().interval;
+                *count += u32::from(!(low..=high).contains(&3.0));
             }
         }
         assert!(misses.iter().all(|count| (25..=75).contains(count)), "{misses:?}");

@@ -4,16 +4,27 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
-use fhe_core::{BackendName, Encoding, Size};
+use fhe_core::{BackendName, Cost, Encoding, Size};
 use frog_game::scenario::{Map, Terrain};
 use frog_game::{Local, Move, Options, Scenario};
+use keygen::KeySet;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::confined::Confined;
-use super::rig::{PLAYERS, quiet};
-use super::{Lap, Rig, Workload, check};
+use super::rig::quiet;
+use super::{Lap, Rig, Workload, check, split};
+
+/// What happens between the turns.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pace {
+    /// Nothing: all work is on the clock.
+    Sustained,
+    /// The work that needs no moves is done off the clock, as when players think.
+    Thinking,
+    /// All work is on the clock, and so are the checkpoints of a hosted match.
+    Checkpoints,
+}
 
 /// A match of random moves.
 #[derive(Clone)]
@@ -21,60 +32,65 @@ pub struct Turns {
     pub scenario: Arc<Scenario>,
     pub backend: BackendName,
     pub encoding: Option<Encoding>,
-    /// Whether the work that needs no moves is done off the clock, as when players think.
-    pub thinking: bool,
-    /// The threads to use, in place of all.
-    pub threads: Option<usize>,
+    pub pace: Pace,
 }
 
 impl Turns {
     pub fn new(scenario: Scenario, backend: BackendName) -> Self {
-        Self { scenario: scenario.into(), backend, encoding: None, thinking: false, threads: None }
+        Self { scenario: scenario.into(), backend, encoding: None, pace: Pace::Sustained }
+    }
+
+    /// The match, and the same one in the clear.
+    fn start(&self, keys: Option<KeySet>, rehearses: bool) -> Result<[Local; 2]> {
+        let seeded = |backend| Options { backend, seed: Some(0), ..Options::default() };
+        let options = Options { encoding: self.encoding, keys, ..seeded(self.backend) };
+        let scenario = || Arc::clone(&self.scenario);
+        let local = match self.pace {
+            _ if rehearses => Local::rehearse(scenario(), &options),
+            Pace::Checkpoints => Local::checkpointed(scenario(), options, quiet()),
+            Pace::Sustained | Pace::Thinking => Local::start(scenario(), options, quiet()),
+        };
+        let mut both = [local?, Local::start(scenario(), seeded(BackendName::Clear), quiet())?];
+        // The first turn inherits no upkeep from one before it, and would flatter.
+        if self.backend == BackendName::Cmux && self.scenario.turns > 1 {
+            for local in &mut both {
+                local.play(&vec![Move::Stay; self.scenario.frogs.len()])?;
+            }
+        }
+        anyhow::ensure!(!both[0].is_over(), "the match ends at once, so it has no turn to measure");
+        Ok(both)
     }
 
     pub fn workload(self, rig: &Rig) -> Result<Workload> {
-        let rehearses = rig.rehearses();
-        let stored =
-            self.backend == BackendName::Cmux && self.scenario.frogs.len() == PLAYERS && !rehearses;
-        let keys = stored.then(|| rig.cmux_keys());
-        let (mut matches, mut rng) = (None::<Confined<[Local; 2]>>, ChaCha8Rng::seed_from_u64(4));
+        let (rehearses, frogs) = (rig.rehearses(), self.scenario.frogs.len());
+        let keys =
+            (self.backend == BackendName::Cmux && !rehearses).then(|| rig.key_set(frogs).clone());
+        let (mut both, mut rng) =
+            (self.start(keys.clone(), rehearses)?, ChaCha8Rng::seed_from_u64(4));
         Ok(Box::new(move || {
-            let is_over = matches
-                .as_ref()
-                .map_or(Ok(true), |both| both.with(|[local, _]| Ok(local.is_over())))?;
-            if is_over {
-                let seeded = |backend| Options { backend, seed: Some(0), ..Options::default() };
-                let options =
-                    Options { encoding: self.encoding, keys: keys.clone(), ..seeded(self.backend) };
-                let scenario = self.scenario.clone();
-                matches = Some(Confined::new(self.threads, move || {
-                    let warms_up = options.backend == BackendName::Cmux && scenario.turns > 1;
-                    let local = match rehearses {
-                        true => Local::rehearse(scenario.clone(), &options),
-                        false => Local::start(scenario.clone(), options, quiet()),
-                    };
-                    let mut both = [
-                        local?,
-                        Local::start(scenario.clone(), seeded(BackendName::Clear), quiet())?,
-                    ];
-                    // The first turn inherits no upkeep from one before it, and would flatter.
-                    for local in both.iter_mut().filter(|_| warms_up) {
-                        local.play(&vec![Move::Stay; scenario.frogs.len()])?;
-                    }
-                    Ok(both)
-                })?);
+            if both[0].is_over() {
+                both = self.start(keys.clone(), rehearses)?;
             }
+            let [local, clear] = &mut both;
             let moves = Move::ALL.choose_iter(&mut rng).expect("there are moves");
-            let (moves, thinking): (Vec<Move>, _) =
-                (moves.take(self.scenario.frogs.len()).copied().collect(), self.thinking);
-            matches.as_ref().expect("a match has begun").with(move |[local, clear]| {
-                if thinking {
-                    local.prepare()?;
-                }
-                let (before, start) = (local.cost(), Instant::now());
-                local.play(&moves)?;
-                let lap = Lap { took: start.elapsed(), cost: local.cost() - before, operations: 1 };
-                check(&local.report().views, &clear.play(&moves)?.views).map(|()| lap)
+            let moves: Vec<Move> = moves.take(frogs).copied().collect();
+            if self.pace == Pace::Thinking {
+                local.prepare()?;
+            }
+            let (before, scopes_before, start) =
+                (local.cost(), local.costs_by_scope(), Instant::now());
+            let (split, played) = split::of(|| local.play(&moves).map(drop));
+            let lap = Lap::new(start.elapsed(), 1, local.cost() - before);
+            played?;
+            check(&local.report().views, &clear.play(&moves)?.views)?;
+            let added = |(name, cost): (&'static str, Cost)| {
+                let earlier = scopes_before.iter().find(|(earlier, _)| *earlier == name);
+                (name, earlier.map_or(cost, |&(_, earlier)| cost - earlier))
+            };
+            Ok(Lap {
+                split,
+                scopes: local.costs_by_scope().into_iter().map(added).collect(),
+                ..lap
             })
         }))
     }

@@ -1,23 +1,25 @@
 //! `frog bench`: what bootstraps, look-ups, moves and turns cost on this machine.
 
-use anyhow::{Context, ensure};
-use serde_json::json;
+use anyhow::{Result, bail, ensure};
+use fhe_core::BackendName;
+use itertools::Itertools;
 
-use super::measure::{Output, admits, heading};
-use crate::bench::sheet::Sheet;
-use crate::bench::{self, Figures, Rig};
-use frog_net::console;
+use super::measure::{Lists, Output, log2_failure, search};
+use super::run::{self, Plan};
+use crate::bench::case::{Sweep, admits, distinct};
+use crate::bench::report::Kind;
+use crate::bench::{Case, Effort, Tier, cases};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Run fewer laps, and leave out the slowest cases
+    /// Take fewer samples, and leave out the slowest cases
     #[arg(long)]
     quick: bool,
-    /// Only these cases
+    /// Only these cases; `noise` runs only when it is named
     #[arg(long, value_delimiter = ',', ignore_case = true)]
-    #[arg(value_parser = ["bootstrap", "collision-128", "move-update", "map-function", "turn"])]
+    #[arg(value_parser = ["bootstrap", "collision-128", "move-update", "map-function", "turn", "noise"])]
     case: Vec<String>,
-    /// Only these back ends; `tfhe` is that library's own types
+    /// Only these back ends; `tfhe` is that library's own algorithms
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     #[arg(value_parser = ["cmux", "boolean", "integer", "tfhe"])]
     backend: Vec<String>,
@@ -25,65 +27,67 @@ pub struct Args {
     #[arg(long, value_delimiter = ',')]
     variant: Vec<String>,
     #[command(flatten)]
+    lists: Lists,
+    /// Time the bootstrap of the cheapest set that fails this seldom, such as 2^-64, beside the
+    /// shipped one
+    #[arg(long, value_name = "P,...", value_delimiter = ',', allow_negative_numbers = true)]
+    #[arg(value_parser = log2_failure)]
+    failure: Vec<f64>,
+    #[command(flatten)]
     output: Output,
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
-    let filters = [&args.case, &args.backend, &args.variant]
-        .map(|filter| filter.iter().map(|name| name.to_lowercase()).collect::<Vec<_>>());
-    let labels =
-        |case: &bench::Case| vec![case.name.into(), case.backend.clone(), case.variant.clone()];
-    let laps = |case: &bench::Case| case.laps[usize::from(!args.quick)];
-    let mut cases = bench::all();
-    cases.retain(|case| {
-        laps(case) > 0
-            && filters
-                .iter()
-                .zip(labels(case))
-                .all(|(filter, label): (_, String)| admits(filter, &label.to_lowercase()))
-    });
-    ensure!(
-        !cases.is_empty(),
-        "no benchmark has that case, back end and variant{}",
-        if args.quick { " in a quick run" } else { "" }
-    );
-    args.output.prepare()?;
-
-    // A machine's speed drifts, so the unit is taken again after each case, and the median kept.
-    let (rig, progress) = (Rig::default(), console::progress());
-    let (mut rows, mut units) = (Vec::new(), Vec::new());
-    for (index, case) in cases.iter().enumerate() {
-        progress(case.name, index as f32 / cases.len() as f32);
-        let figures =
-            (case.prepare)(&rig).and_then(|workload| Figures::measure(workload, laps(case)));
-        rows.push((labels(case), figures.with_context(|| labels(case).join(" "))?));
-        units.push(rig.unit_seconds());
+pub fn run(args: Args) -> Result<()> {
+    let [mut names, mut backends, variants] = [&args.case, &args.backend, &args.variant]
+        .map(|filter| filter.iter().map(|name| name.trim().to_lowercase()).collect_vec());
+    let sweep = args.lists.sweep();
+    let searched = search(&sweep.players(), &args.failure)?;
+    if !searched.is_empty() {
+        ensure!(
+            names.iter().all(|name| name == "bootstrap") && admits(&backends, &"cmux".into()),
+            "a searched set has no key that could play, so --failure times only `--case bootstrap --backend cmux`"
+        );
+        names = vec!["bootstrap".into()];
+        backends.extend(backends.is_empty().then(|| "cmux".into()));
     }
-    progress("", 1.0);
-    units.sort_by(f64::total_cmp);
-    let unit_seconds = units[units.len() / 2];
+    let (effort, tier) = match args.quick {
+        false => (Effort::Full, Tier::Full),
+        true if [&names, &backends, &variants].iter().all(|filter| filter.is_empty()) => {
+            (Effort::Quick, Tier::Quick)
+        }
+        true => (Effort::Quick, Tier::Filtered),
+    };
 
-    let result = |(labels, figures): &(Vec<String>, Figures)| {
-        let mut result = json!(figures);
-        ["case", "backend", "variant"]
+    let in_cases = |sweep: &Sweep| {
+        let searched = searched
             .iter()
-            .zip(labels)
-            .for_each(|(key, label)| result[key] = json!(label));
-        result
+            .flat_map(|&set| cases::bootstraps(BackendName::Cmux, set.players(), Some(set)));
+        let is_named =
+            |case: &Case| admits(&names, &case.name.into()) && admits(&backends, &case.backend);
+        distinct(cases::swept(sweep).into_iter().chain(searched).filter(is_named))
     };
-    let results: Vec<_> = rows.iter().map(result).collect();
-    let json = json!({ "unit_seconds": unit_seconds, "results": results });
-    let below = vec![
-        "Bootstraps run on one thread, everything else on all.".into(),
-        "Depth is not counted for tfhe's own types.".into(),
-    ];
-    let sheet = Sheet {
-        title: "Frog benchmarks",
-        above: heading(unit_seconds),
-        label_names: &["case", "backend", "variant"],
-        rows,
-        unit_seconds,
-        below,
+    let cases = |sweep: &Sweep| {
+        let mut cases = in_cases(sweep);
+        cases.retain(|case| case.tier <= tier && admits(&variants, &case.variant.to_lowercase()));
+        cases
     };
-    args.output.write(&sheet, &json, &progress)
+    let has_noise = names.contains(&"noise".into()) && admits(&backends, &"cmux".into());
+    let known: Vec<_> = in_cases(&sweep).into_iter().map(|case| case.variant).unique().collect();
+    if let Some(unknown) =
+        variants.iter().find(|name| !known.iter().any(|known| known.eq_ignore_ascii_case(name)))
+    {
+        let others = if known.is_empty() {
+            "leave out --variant".into()
+        } else {
+            format!("choose from {}", known.join(", "))
+        };
+        bail!("no benchmark that the other options allow has the variant {unknown:?}; {others}");
+    }
+    ensure!(
+        has_noise || !cases(&sweep).is_empty(),
+        "no benchmark fits all of those options; leave out {}",
+        if known.is_empty() { "some" } else { "--quick" }
+    );
+    let noise = if has_noise { sweep.players() } else { Vec::new() };
+    run::run(&Plan { kind: Kind::Bench, effort, sweep, cases: &cases, noise }, args.output)
 }

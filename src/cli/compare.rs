@@ -1,111 +1,111 @@
 //! `frog compare`: every encoding on every back end.
 
-use std::collections::HashMap;
-
-use anyhow::ensure;
-use clap::ValueEnum;
+use anyhow::{Result, bail, ensure};
+use clap::{Parser, ValueEnum};
 use fhe_core::{BackendName, Encoding};
-use serde_json::json;
+use itertools::{Itertools, iproduct};
 
-use super::measure::{Output, admits, heading};
-use crate::bench::compare::{Entry, Operation, Prices, classic, verdicts};
-use crate::bench::sheet::Sheet;
-use crate::bench::{Figures, Rig};
-use frog_net::console;
+use super::measure::{Lists, Output};
+use super::run::{self, Plan};
+use crate::bench::Effort;
+use crate::bench::case::{PLAYERS, Setting, Sweep, admits, distinct};
+use crate::bench::compare::{Operation, case, classic};
+use crate::bench::report::Kind;
 
-#[derive(clap::Args)]
-pub struct Args {
+const SIDE: u16 = 32;
+
+/// Compare the move encodings on each back end
+#[derive(Parser)]
+pub struct Comparison {
     /// Count the work in a rehearsal, and estimate the times from single bootstraps
     #[arg(long)]
     quick: bool,
-    /// Stretch the classic board to this side
-    #[arg(long, value_name = "N", default_value_t = 32)]
-    #[arg(value_parser = clap::value_parser!(u16).range(8..=256))]
-    side: u16,
-    /// Use this scenario's board and turn in place of the classic ones
-    #[arg(long, value_name = "FILE", conflicts_with = "side")]
+    /// Use this scenario's board and turn in place of the classic ones, whose side is 32
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["side", "players"])]
     scenario: Option<String>,
     /// Only these back ends
     #[arg(long, value_delimiter = ',')]
     backend: Vec<BackendName>,
     /// Only these encodings
     #[arg(long, value_delimiter = ',')]
-    encoding: Vec<Encoding>,
+    encoding: Vec<String>,
     /// Only these operations
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     operation: Vec<Operation>,
     #[command(flatten)]
+    lists: Lists,
+    #[command(flatten)]
     output: Output,
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
-    let scenario =
-        args.scenario.as_deref().map_or_else(|| Ok(classic(args.side, 4)), super::load_scenario)?;
-    let mut entries = Vec::new();
-    for &operation in
-        Operation::value_variants().iter().filter(|operation| admits(&args.operation, operation))
+impl Comparison {
+    /// Reads the options of `frog compare`. A wrong one, or `--help`, ends the program.
+    pub fn from_options(options: impl IntoIterator<Item = String>) -> Self {
+        Self::parse_from(["frog compare".into()].into_iter().chain(options))
+    }
+
+    /// Measures, prints and writes the comparison, with `own` encodings beside the built-in ones.
+    pub fn run(self, own: &[Encoding]) -> Result<()> {
+        run(self, own)
+    }
+}
+
+/// Each back end with each encoding that it can run, of those that were asked for.
+fn pairs(args: &Comparison, own: &[Encoding]) -> Result<Vec<(BackendName, Encoding)>> {
+    let known = [BackendName::Clear.encodings(), own].concat();
+    if let Some(name) =
+        known.iter().map(|encoding| encoding.name().to_lowercase()).duplicates().next()
     {
-        for backend in
-            BackendName::ENCRYPTED.into_iter().filter(|backend| admits(&args.backend, backend))
-        {
-            let encodings =
-                backend.encodings().iter().filter(|encoding| admits(&args.encoding, encoding));
-            entries.extend(encodings.map(|&encoding| Entry { backend, encoding, operation }));
-        }
+        bail!("two encodings are called {name:?}; give each a name of its own");
     }
-    ensure!(!entries.is_empty(), "no encrypted back end that was asked for has such an encoding");
-    args.output.prepare()?;
+    let find = |name: &String| match known
+        .iter()
+        .find(|known| known.name().eq_ignore_ascii_case(name.trim()))
+    {
+        Some(&encoding) => Ok(encoding),
+        None => bail!("there is no encoding {name:?}; choose from {}", known.iter().join(", ")),
+    };
+    let wanted: Vec<_> = args.encoding.iter().map(find).try_collect()?;
+    let backends =
+        BackendName::ENCRYPTED.into_iter().filter(|backend| admits(&args.backend, backend));
+    let pairs = backends.flat_map(|backend| {
+        backend.encodings().iter().chain(own).map(move |&encoding| (backend, encoding))
+    });
+    let pairs: Vec<_> = pairs.filter(|(_, encoding)| admits(&wanted, encoding)).collect();
+    ensure!(!pairs.is_empty(), "no encrypted back end that was asked for has such an encoding");
+    Ok(pairs)
+}
 
-    let (rig, rehearsal, progress) = (Rig::default(), Rig::rehearsal(), console::progress());
-    let (mut results, mut prices) = (Vec::new(), HashMap::new());
-    for (index, &entry) in entries.iter().enumerate() {
-        progress("Comparing", index as f32 / entries.len() as f32);
-        if args.quick && !prices.contains_key(&entry.backend) {
-            prices.insert(entry.backend, Prices::measure(&rig, entry.backend)?);
-        }
-        let figures = match prices.get(&entry.backend) {
-            Some(prices) => prices.estimate(entry.measure(&rehearsal, &scenario)?),
-            None => entry.measure(&rig, &scenario)?,
+fn run(args: Comparison, own: &[Encoding]) -> Result<()> {
+    let pairs = pairs(&args, own)?;
+    let scenario = args.scenario.as_deref().map(super::load_scenario).transpose()?;
+    let operations =
+        Operation::value_variants().iter().filter(|operation| admits(&args.operation, operation));
+    let cases = |sweep: &Sweep| {
+        let board = |Setting { players, side, threads, .. }| {
+            (
+                scenario
+                    .clone()
+                    .unwrap_or_else(|| classic(side.unwrap_or(SIDE), players.unwrap_or(PLAYERS))),
+                threads,
+            )
         };
-        results.push((entry, figures));
-    }
-    let (unit_seconds, side) = (rig.unit_seconds(), scenario.map.size().sides().into_iter().max());
-    progress("", 1.0);
-
-    let result = |(entry, figures): &(Entry, Figures)| {
-        let Figures { seconds, bootstraps, depth, cmuxes } = figures;
-        json!({
-            "encoding": entry.encoding, "backend": entry.backend, "side": side,
-            "operation": entry.operation.to_string(), "bootstraps": bootstraps, "depth": depth,
-            "cmuxes": cmuxes, "seconds": seconds, "estimated": args.quick,
-        })
+        let boards: Vec<_> = sweep.settings(SIDE).into_iter().map(board).collect();
+        // The encodings come last, so that those which are compared are sampled together.
+        let by_backend = pairs.chunk_by(|(a, _), (b, _)| a == b);
+        distinct(iproduct!(operations.clone(), by_backend, &boards).flat_map(
+            |(&operation, pairs, (scenario, threads))| {
+                pairs.iter().map(move |&pair| case(operation, pair, scenario, *threads))
+            },
+        ))
     };
-    let below = verdicts(&results);
-    let entries: Vec<_> = results.iter().map(result).collect();
-    let json = json!({ "unit_seconds": unit_seconds, "results": entries, "winners": below });
-    let timing = if args.quick { "estimated" } else { "measured" };
-    let row = |(entry, figures): &(Entry, Figures)| {
-        let labels = [
-            entry.operation.to_string(),
-            entry.backend.to_string(),
-            entry.encoding.to_string(),
-            side.unwrap_or(0).to_string(),
-            timing.into(),
-        ];
-        (labels.into(), *figures)
+    let effort = if args.quick { Effort::Quick } else { Effort::Full };
+    let plan = Plan {
+        kind: Kind::Compare,
+        effort,
+        sweep: args.lists.sweep(),
+        cases: &cases,
+        noise: Vec::new(),
     };
-    let (label_names, rows) =
-        (&["operation", "backend", "encoding", "side", "time"], results.iter().map(row).collect());
-    args.output.write(
-        &Sheet {
-            title: "Frog move encodings",
-            above: heading(unit_seconds),
-            label_names,
-            rows,
-            unit_seconds,
-            below,
-        },
-        &json,
-        &progress,
-    )
+    run::run(&plan, args.output)
 }

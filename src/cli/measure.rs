@@ -1,127 +1,133 @@
-//! What `frog bench` and `frog compare` share: threads, filters and reports.
+//! The options that `frog bench`, `frog compare` and `frog params` share.
 
 use std::fs::OpenOptions;
-use std::io::{Write, stdout};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use fhe_core::{BackendName, Progress};
+use anyhow::{Context, Result, ensure};
+use clap::builder::RangedU64ValueParser;
+use fhe_core::cmux::{Candidate, Params};
+use itertools::Itertools;
 
-use crate::bench::compare::{Entry, Operation, classic};
-use crate::bench::sheet::Sheet;
-use crate::bench::{Rig, machine, plots};
+use crate::bench::case::Sweep;
+use crate::bench::report::{Baseline, Report};
+
+pub fn players() -> RangedU64ValueParser<usize> {
+    (1..=Params::MAX_PLAYERS as u64).into()
+}
+
+/// A probability as its logarithm. It is written `2^-128`, `-128`, `128` or `1e-40`.
+pub fn log2_failure(text: &str) -> Result<f64> {
+    const HOW: &str = "write a probability such as 2^-128 or 1e-40";
+    let (exponent, text) = (text.trim().strip_prefix("2^"), text.trim());
+    let number: f64 = exponent.unwrap_or(text).parse().ok().context(HOW)?;
+    let log2 = match number {
+        _ if exponent.is_some() => number,
+        0.0..=1.0 => number.log2(),
+        _ => -number.abs(),
+    };
+    ensure!(log2.is_finite() && log2 < 0.0, HOW);
+    Ok(log2)
+}
+
+/// The cheapest set for each number of players and each failure probability.
+pub fn search(players: &[usize], log2_failures: &[f64]) -> Result<Vec<Candidate>> {
+    let cheapest = |(&players, &log2): (&usize, &f64)| {
+        Candidate::cheapest(players, log2).with_context(|| {
+            format!("no set in the search fails as seldom as 2^{log2} for {players} players; allow more failure")
+        })
+    };
+    players.iter().cartesian_product(log2_failures).map(cheapest).collect()
+}
+
+#[derive(clap::Args)]
+pub struct Lists {
+    /// Hold the key among this many players, each with a frog; a list is a sweep [default: 4]
+    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = players())]
+    players: Vec<usize>,
+    /// Stretch the board to this side, from 8 to 256; a list is a sweep
+    #[arg(long, value_name = "N,...", value_delimiter = ',')]
+    #[arg(value_parser = clap::value_parser!(u16).range(8..=256))]
+    side: Vec<u16>,
+    /// Use this many threads, in place of one for each core; a list is a sweep
+    #[arg(long, value_name = "N,...", value_delimiter = ',')]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::from(1..=1024))]
+    threads: Vec<usize>,
+}
+
+impl Lists {
+    pub fn sweep(&self) -> Sweep {
+        Sweep {
+            players: self.players.iter().copied().unique().collect(),
+            sides: self.side.iter().copied().unique().collect(),
+            threads: self.threads.iter().copied().unique().collect(),
+        }
+    }
+}
 
 #[derive(clap::Args)]
 pub struct Output {
-    /// Use this many threads, in place of one for each core
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
     /// Print JSON in place of a table
     #[arg(long)]
-    json: bool,
-    /// Also write the table as CSV
+    pub json: bool,
+    /// Also write the results as CSV
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
-    /// Also write it as Markdown
+    /// Also write them as Markdown
     #[arg(long, value_name = "FILE")]
     markdown: Option<PathBuf>,
     /// Also write an HTML report with plots
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-}
-
-/// Whether a filter, which may be empty, lets `value` through.
-pub fn admits<T: PartialEq>(filter: &[T], value: &T) -> bool {
-    filter.is_empty() || filter.contains(value)
-}
-
-/// The machine, the parameters and the unit.
-pub fn heading(unit_seconds: f64) -> Vec<String> {
-    let unit = format!(
-        "B = {:.2} ms: one stock tfhe key switch and bootstrap on one thread, in this run",
-        unit_seconds * 1e3
-    );
-    machine::describe().into_iter().chain([unit]).collect()
+    /// Say what has changed beyond the noise since the run that printed this JSON
+    #[arg(long, value_name = "OLD.json")]
+    baseline: Option<PathBuf>,
 }
 
 impl Output {
-    /// Sets the threads, and finds a file that cannot be written before the long work starts.
-    pub fn prepare(&self) -> Result<()> {
-        for path in [&self.csv, &self.markdown, &self.html].into_iter().flatten() {
-            OpenOptions::new()
-                .create(true)
-                .append(true)
-                .open(path)
-                .with_context(|| format!("cannot write {path:?}"))?;
-        }
-        Ok(rayon::ThreadPoolBuilder::new()
-            .num_threads(self.threads.unwrap_or(0).into())
-            .build_global()?)
+    pub fn has_plots(&self) -> bool {
+        self.html.is_some()
     }
 
-    /// Prints and writes a sheet. Rows with the same first label share a plot.
-    pub fn write(
-        &self,
-        sheet: &Sheet,
-        json: &serde_json::Value,
-        progress: &Progress,
-    ) -> Result<()> {
+    /// Reads the baseline, and finds a file that cannot be written before the long work starts.
+    pub fn prepare(&self) -> Result<Option<Baseline>> {
+        let read = |path: &PathBuf| {
+            Baseline::parse(&frog_game::read_text(path)?).with_context(|| {
+                format!("{path:?} is no baseline; give what an earlier run printed with --json")
+            })
+        };
+        let baseline = self.baseline.as_ref().map(read).transpose()?;
+        for path in [&self.csv, &self.markdown, &self.html].into_iter().flatten() {
+            let opened = OpenOptions::new().create(true).append(true).open(path);
+            opened.with_context(|| format!("cannot write {path:?}"))?;
+        }
+        Ok(baseline)
+    }
+
+    /// Writes each file that was asked for, unless an empty report would replace an earlier one.
+    pub fn save(&self, report: &Report) -> Result<()> {
         let save = |path: &Option<PathBuf>, content: &dyn Fn() -> Result<Vec<u8>>| match path {
-            Some(path) => {
+            Some(path) if !report.is_empty() => {
                 std::fs::write(path, content()?).with_context(|| format!("cannot write {path:?}"))
             }
-            None => Ok(()),
+            _ => Ok(()),
         };
-        let saved = save(&self.csv, &|| sheet.csv())
-            .and(save(&self.markdown, &|| Ok(sheet.markdown().into())))
-            .and(save(&self.html, &|| {
-                Ok(sheet.html(&[cost_plots(sheet)?, growth_plots(progress)?].concat()).into())
-            }));
-        let printed = if self.json {
-            writeln!(stdout(), "{json}")
-        } else {
-            write!(stdout(), "{}", sheet.text())
-        };
-        saved.and(printed.map_err(Into::into))
+        save(&self.csv, &|| report.csv())
+            .and(save(&self.markdown, &|| Ok(report.markdown().into())))
+            .and(save(&self.html, &|| Ok(report.html()?.into())))
     }
 }
 
-fn cost_plots(sheet: &Sheet) -> Result<Vec<String>> {
-    let groups = sheet.rows.chunk_by(|(a, _), (b, _)| a[0] == b[0]);
-    let plot = |rows: &[(Vec<String>, crate::bench::Figures)]| {
-        let bars: Vec<_> = rows
-            .iter()
-            .map(|(labels, figures)| (labels[1..3].join(", "), figures.seconds))
-            .collect();
-        plots::bars(&rows[0].0[0], &bars)
-    };
-    groups.map(plot).collect()
-}
+#[cfg(test)]
+mod tests {
+    use super::log2_failure;
 
-/// The bootstraps of a move and of a classic turn from side 8 to 256, counted in rehearsal.
-fn growth_plots(progress: &Progress) -> Result<Vec<String>> {
-    let (rig, boards) = (Rig::rehearsal(), [8, 16, 32, 64, 128, 256].map(|side| classic(side, 4)));
-    let panels = BackendName::ENCRYPTED.into_iter().flat_map(|backend| {
-        [Operation::Move, Operation::Turn].map(|operation| (backend, operation))
-    });
-    let panels: Vec<_> = panels.collect();
-    let plot = |(index, &(backend, operation)): (usize, &(BackendName, Operation))| {
-        progress("Counting for the plots", index as f32 / panels.len() as f32);
-        let line = |&encoding: &fhe_core::Encoding| {
-            let point = |board: &frog_game::Scenario| {
-                Ok((
-                    board.map.size().width,
-                    Entry { backend, encoding, operation }.measure(&rig, board)?.bootstraps,
-                ))
-            };
-            Ok((encoding.to_string(), boards.iter().map(point).collect::<Result<_>>()?))
-        };
-        plots::growth(
-            &format!("{operation} on {backend}"),
-            &backend.encodings().iter().map(line).collect::<Result<Vec<_>>>()?,
-        )
-    };
-    let plots = panels.iter().enumerate().map(plot).collect();
-    progress("Counting for the plots", 1.0);
-    plots
+    #[test]
+    fn a_probability_is_read_as_people_write_it() {
+        for text in ["2^-64", " -64", "64", "5.421010862427522e-20"] {
+            assert_eq!(log2_failure(text).unwrap(), -64.0, "{text}");
+        }
+        for text in ["", "0", "1", "2^3", "2^0", "nan", "inf", "often"] {
+            assert!(log2_failure(text).is_err(), "{text}");
+        }
+    }
 }

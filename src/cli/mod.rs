@@ -15,10 +15,12 @@ mod measure;
 mod params;
 mod play;
 mod replay;
+mod run;
 mod scenarios;
 mod solve;
 
 use clap::{CommandFactory, Parser, Subcommand};
+pub use compare::Comparison;
 use frog_game::scenario::Loaded;
 use frog_game::{FileError, Scenario};
 use frog_net::console;
@@ -64,7 +66,7 @@ enum Command {
     /// Time bootstraps, look-ups, moves and turns on this machine
     Bench(bench::Args),
     /// Compare the move encodings on each back end
-    Compare(compare::Args),
+    Compare(Comparison),
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -92,7 +94,7 @@ impl Cli {
             Command::Keygen(args) => keygen::run(args),
             Command::Params(args) => params::run(args),
             Command::Bench(args) => bench::run(args),
-            Command::Compare(args) => compare::run(args),
+            Command::Compare(args) => args.run(&[]),
             Command::Completions { shell } => {
                 // The library panics when it cannot write.
                 let mut script = Vec::new();

@@ -245,6 +245,8 @@ impl Engine for Clear {
 
     fn queue(&self, _: &bool) {}
 
+    fn queue_place(&self, _: &Self::Place) {}
+
     fn work_ahead(&self) {}
 
     fn upkeep<S: Serialize + DeserializeOwned>(&self, state: S) -> S {

@@ -27,6 +27,8 @@ pub trait Engine: Backend {
     /// Has [`work_ahead`](Self::work_ahead), or else a later `seal`, compute `bit`. State that
     /// may go unread for many turns needs this, or its unfinished work piles up.
     fn queue(&self, bit: &Self::Bit);
+    /// The same for the work that every reading at `place` shares, such as decoding it.
+    fn queue_place(&self, place: &Self::Place);
     /// Runs work that a later turn is known to need, while nobody is waiting.
     fn work_ahead(&self);
 

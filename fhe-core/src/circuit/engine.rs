@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Circuit, Representation, Word};
+use super::{Circuit, Representation, Space, Word};
 use crate::codec::Malformed;
 use crate::graph::Node;
 use crate::sealed::Slot;
@@ -80,6 +80,10 @@ impl<L: Representation> Engine for Circuit<L> {
 
     fn queue(&self, bit: &L::Wire) {
         self.logic.queue(bit);
+    }
+
+    fn queue_place(&self, place: &Self::Place) {
+        self.space.queue_for_reading(&self.logic, &place.inner);
     }
 
     fn work_ahead(&self) {

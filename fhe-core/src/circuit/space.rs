@@ -42,6 +42,13 @@ pub trait Space<L: Representation>: Send {
     /// Queues what it takes to read at a place that was just made.
     fn prepare(&self, _: &L, _: &Self::Place) {}
 
+    /// Queues the work that every reading at a place shares.
+    fn queue_for_reading(&self, l: &L, place: &Self::Place) {
+        let axes = self.axes(l, place);
+        let digits = axes.iter().flat_map(|axis| &axis.0);
+        digits.flat_map(|digit| &digit.wires).for_each(|wire| l.queue(wire));
+    }
+
     /// What a coordinate may remember of its place.
     fn origin(&self, _: &L, _: &Self::Place, _axis: usize) -> Option<L::Origin> {
         None

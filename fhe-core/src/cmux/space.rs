@@ -143,6 +143,10 @@ impl Space<CmuxLogic> for RotationSpace {
         bits.iter().flatten().for_each(|bit| l.selector(bit).queue(l.graph()));
     }
 
+    fn queue_for_reading(&self, l: &CmuxLogic, place: &Place) {
+        self.prepare(l, place);
+    }
+
     fn look_up(&self, l: &CmuxLogic, field: &Field, place: &Place) -> Vec<Wire> {
         let scale = Scale { strides: self.layout.strides(), low_bits: self.layout.field_bits };
         let high = place.base_bits(l, scale.low_bits)[1].concat();
