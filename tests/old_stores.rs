@@ -150,3 +150,15 @@ fn a_match_that_was_making_its_key_starts_again_with_the_same_invites() {
     assert_eq!(players[0].exit(0)[0]["audit"], "off");
     host.exit(0);
 }
+
+#[test]
+#[ignore = "needs the program of release 0.1.0 in FROG_0_1_0"]
+fn a_match_of_that_releases_pond_is_resumed_by_the_same_name() {
+    for arguments in [&["host", "pond"][..], &["host", "pond", "--state", "host"]] {
+        let folder = tempfile::tempdir().unwrap();
+        let invites = old(folder.path(), arguments).invites();
+        for _ in 0..2 {
+            assert_eq!(Process::frog(folder.path(), arguments).invites(), invites);
+        }
+    }
+}

@@ -142,6 +142,11 @@ impl Game for FrogGame {
     const PROTOCOL_1: Option<Dialect<Self>> = Some(Dialect {
         game: |text| serde_json::from_value(text.into()).map_err(|error| error.to_string()),
         digest: |game| blake3::hash(&fhe_core::codec::encode(game.scenario())).into(),
+        predecessor: |game| {
+            let old =
+                Scenario::parse(include_str!("../scenarios/pond-0.1.0.toml"), "pond", None).ok()?;
+            (Scenario::load("pond").ok()? == **game.scenario()).then(|| Arc::new(old).into())
+        },
         actions: &["up", "down", "left", "right", "stay"],
         draws_in_play: |game| {
             game.scenario().monsters.iter().any(|monster| monster.moves == Gait::Wander)

@@ -46,6 +46,8 @@ pub struct Dialect<G> {
     pub game: fn(&str) -> Result<G, String>,
     /// The digest by which a host's store named its game.
     pub digest: fn(&G) -> [u8; 32],
+    /// The game that went by the same name in that release, if it was another.
+    pub predecessor: fn(&G) -> Option<G>,
     /// The actions as text, in the order of their stored numbers.
     pub actions: &'static [&'static str],
     /// Whether the game draws anything after its set-up.

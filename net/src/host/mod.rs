@@ -51,6 +51,15 @@ pub(crate) struct Settings<G> {
 
 /// Hosts a match, and as many more as its players ask for.
 pub(crate) fn run<G: Game>(mut settings: Settings<G>) -> Result<()> {
+    let given = match &settings.place {
+        Place::Default => None,
+        Place::Given(folder) | Place::Stored(folder) => Some(&**folder),
+    };
+    if !settings.is_new
+        && let Some(earlier) = migrate::predecessor(&settings.game, given, settings.listen)
+    {
+        settings.game = earlier;
+    }
     let mut next = host(&settings, None)?;
     while let Some((label, terms)) = next {
         (settings.is_new, settings.terms, settings.bots) = (true, terms, label.bots.clone());

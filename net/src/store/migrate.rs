@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use fhe_core::codec;
 use frog_engine::hosted::protocol_1::{Migrated, migrate_guest, migrate_host};
-use frog_engine::hosted::{Key, Store};
+use frog_engine::hosted::{Key, Store, summary};
 use frog_engine::wire::Invite;
 use frog_engine::{Game, Terms};
 use keygen::channel::Secret;
@@ -38,6 +38,31 @@ pub(crate) fn default_host_folder<G: Game>(game: &G, listen: SocketAddr) -> Opti
     let command = codec::encode(&((G::PROTOCOL_1?.digest)(game), listen));
     let path = folder::default_path::<G>("host", blake3::hash(&command).into()).ok()?;
     folder::has_store(&path).then_some(path)
+}
+
+/// The game that release 0.1.0 played for the same command, if that is the one in the `given` or the
+/// default folder.
+pub(crate) fn predecessor<G: Game>(
+    game: &G,
+    given: Option<&Path>,
+    listen: SocketAddr,
+) -> Option<G> {
+    let dialect = G::PROTOCOL_1?;
+    let earlier = (dialect.predecessor)(game)?;
+    let is_stored = match given {
+        None => default_host_folder(&earlier, listen).is_some(),
+        Some(folder) if DiskStore::is_format_1(folder) => {
+            let label: ([u8; 32], Secret, u16) =
+                DiskStore::open_format_1(folder).ok()?.require(Key::LABEL).ok()?;
+            label.0 == (dialect.digest)(&earlier)
+        }
+        Some(folder) => {
+            let store =
+                DiskStore::open(Some(folder).filter(|folder| folder::has_store(folder))?).ok()?;
+            summary(&store).ok()??.config == serde_json::to_string(&earlier).ok()?
+        }
+    };
+    is_stored.then_some(earlier)
 }
 
 /// The store of a host of `game`, whose digest is `digest`, whichever release wrote it.
