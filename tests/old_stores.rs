@@ -1,7 +1,6 @@
 //! Matches that release 0.1.0 stored. A long check, as it needs that release's program, which
 //! `scripts/check-0.1.0.sh` builds from git.
 
-#[expect(dead_code, reason = "the hosted tests use the rest")]
 #[path = "hosted/process.rs"]
 mod process;
 

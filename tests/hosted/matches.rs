@@ -114,7 +114,7 @@ fn a_match_without_its_absent_player_ends_incomplete() {
     drop(absent);
 
     let verdict = serde_json::json!({ "scores": [3, 2], "audit": "incomplete", "blame": [1] });
-    assert_eq!(patient.exit(1), [verdict.clone()]);
+    assert_eq!(patient.exit(1), std::slice::from_ref(&verdict));
     for remark in ["There is no audit", "The match was ended without Frog 1"] {
         assert!(patient.stderr().contains(remark), "{}", patient.stderr());
     }

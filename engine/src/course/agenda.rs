@@ -63,9 +63,11 @@ struct Turn<B: Backend> {
     draws: Draws,
 }
 
+type Seal<B> = fn(&B, &[&[<B as Backend>::Word]]) -> Vec<Sealed>;
+
 /// The ways into and out of a back end, which the rules must not get.
 struct Ports<B: Backend> {
-    seal: fn(&B, &[&[B::Word]]) -> Vec<Sealed>,
+    seal: Seal<B>,
     roll: fn(&B, &RollName, usize) -> Vec<B::Bit>,
     unmask: fn(&B, &B::Bit, bool) -> B::Bit,
     veil: fn(&B, bool) -> B::Bit,

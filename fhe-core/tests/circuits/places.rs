@@ -218,9 +218,9 @@ fn an_aimed_mark_does_not_wrap_into_an_aimed_window() {
 fn a_mark_and_a_reader_that_are_aimed_off_the_board_do_not_meet() {
     for backend in BackendName::ENCRYPTED {
         rehearse!(backend, Board::new(Size::new(4, 4), backend), |b| {
-            let beside = b.aim(&hide(b, Cell::new(0, 2)), &heading(b, Direction::Left));
-            let layer = [Mark { at: beside.clone(), present: b.veil(true), value: b.word(1) }];
-            assert_eq!(open(b, &[b.find(&layer, &beside)]), [0], "{backend}");
+            let beside = || b.aim(&hide(b, Cell::new(0, 2)), &heading(b, Direction::Left));
+            let layer = [Mark { at: beside(), present: b.veil(true), value: b.word(1) }];
+            assert_eq!(open(b, &[b.find(&layer, &beside())]), [0], "{backend}");
         });
     }
 }

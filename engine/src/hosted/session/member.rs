@@ -100,6 +100,10 @@ pub fn mask_seed<'a>(
     })
 }
 
+/// Lets a test change a post, given its round.
+#[cfg(test)]
+type Tamper = Box<dyn FnMut(u64, &mut Post) + Send>;
+
 /// A seat that this process plays, or reruns.
 pub struct Member {
     pub secrets: Secrets,
@@ -113,7 +117,7 @@ pub struct Member {
     /// Its public part in the open round, which no delivery repeats.
     public: Vec<u8>,
     #[cfg(test)]
-    pub tamper: Option<Box<dyn FnMut(u64, &mut Post) + Send>>,
+    pub tamper: Option<Tamper>,
 }
 
 impl Member {
