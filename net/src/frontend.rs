@@ -26,6 +26,9 @@ pub struct Frontend<G: Game> {
     pub chosen: Option<Screen<G>>,
     /// The name and the text of the file that tells an external bot the game's configuration.
     pub scenario: fn(&G) -> (&'static str, String),
+    /// What a script or a program plays in a hosted match when it gives no action. Everybody sees a
+    /// pass, so a game that has a secret way to do nothing should name it.
+    pub idle: Option<fn() -> G::Action>,
     /// Reads a line of a moves file. By default it holds one action.
     pub parse_moves: ParseMoves<G>,
     /// The page with the browser player, which a host serves.
@@ -43,6 +46,7 @@ impl<G: Game> Default for Frontend<G> {
             scenario: |game| {
                 ("scenario.json", serde_json::to_string(game).expect("a configuration is JSON"))
             },
+            idle: None,
             parse_moves: |line, _| Ok(vec![parse_action::<G>(line)?]),
             page: None,
         }

@@ -2,7 +2,7 @@
 
 use frog_game::bots::BotName;
 use frog_game::scenario::Keyword;
-use frog_game::{FrogGame, moves};
+use frog_game::{FrogGame, Move, moves};
 use frog_net::{Frontend, Page};
 
 use crate::screen::{lines, terminal, web};
@@ -20,6 +20,7 @@ pub fn frontend(in_browser: bool) -> Frontend<FrogGame> {
         chosen: in_browser.then_some(web::run),
         page: Some(PAGE),
         scenario: |game| ("scenario.toml", game.scenario().to_toml()),
+        idle: Some(|| Move::Stay),
         parse_moves: |line, frogs| match moves::parse(line, "", frogs) {
             Ok(turns) => Ok(turns.concat()),
             Err(error) => Err(error.cause),

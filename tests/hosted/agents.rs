@@ -30,6 +30,7 @@ fn standard_input_goes_on_where_it_was_and_its_end_is_reported() {
     let mut second = in_shell("exec \"$0\" join --json < moves");
     assert_lines(&second.exit(0), &clear, Some(0));
     assert!(second.stderr().contains("Turn 5: standard input has ended"), "{}", second.stderr());
+    assert!(!host.stderr().contains("was late"), "the host could tell that the frog stayed");
 }
 
 #[test]

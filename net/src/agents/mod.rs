@@ -1,9 +1,11 @@
 //! Agents that read their actions from outside: a file, standard input, or another program.
 
+mod idle;
 mod lines;
 mod program;
 mod script;
 
+pub(crate) use idle::with_idle;
 pub(crate) use lines::Lines;
 pub(crate) use program::{LAST_WORDS, Program};
 pub(crate) use script::{Mode, Script};

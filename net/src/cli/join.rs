@@ -10,7 +10,7 @@ use frog_engine::wire::Invite;
 use frog_engine::{Client, Game, Profile, bot_name};
 
 use super::{ProgramArgs, is_closed_output};
-use crate::agents::{Mode, Script};
+use crate::agents::{Mode, Script, with_idle};
 use crate::console::{has_terminal, note};
 use crate::seat::{Seat, Settings};
 use crate::{Frontend, record, screen};
@@ -125,6 +125,10 @@ pub(super) fn play<G: Game>(
         (.., Some(program)) => Some(program.agent(frontend.scenario, Some(seat.folder.clone()))),
         _ if at_terminal || frontend.chosen.is_some() => None,
         _ => Some(Script::<G>::typed(parse, Mode::Hosted).share()),
+    };
+    let agent = match frontend.idle {
+        Some(idle) => agent.map(|start| with_idle(start, idle)),
+        None => agent,
     };
     let screen = frontend.chosen.unwrap_or(match agent {
         _ if args.json => screen::print_json,
