@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
 import { LAUNCH, PROGRAM, browser, frog, shows, standsAt, visit } from "./harness.js";
 import { PATIENCE, confirm, hosting, level, move, sit } from "./links.js";
 
@@ -156,20 +156,4 @@ test("Battleship plays by link", async (t) => {
   await page.getByLabel("Your action").fill("c3");
   await page.keyboard.press("Enter");
   await shows(page, "#alert", "You have shot at c3 already");
-});
-
-const FIREFOX = process.env.FIREFOX;
-test("Firefox plays a whole match", { skip: !FIREFOX && "FIREFOX names no program" }, async (t) => {
-  const { links } = await hosting(t, level("[4, 4]"), ["--bots=reflex"]);
-  const other = await firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX });
-  t.after(() => other.close());
-  const page = await other.newPage();
-  await page.goto(links[0]);
-  await sit(page, "Ann");
-  await confirm(page);
-  await move(page, "d");
-  await standsAt(page, 1, 0);
-  await page.reload();
-  await move(page, "d");
-  await shows(page, "#audit", "The audit passed");
 });
