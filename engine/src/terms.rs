@@ -124,7 +124,9 @@ impl Profile {
             Client::HostPage => {
                 Some("plays on the host's copy of the page, which the host could change")
             }
-            Client::HostBot => Some("is a bot that the host runs, so the host knows its view"),
+            Client::HostBot => Some(
+                "is a bot that the host runs, so the host learns its views, and the whole match in an audit",
+            ),
         };
         let trust =
             self.trusts_host.then_some("trusts the host, and checks its work only in an audit");

@@ -174,6 +174,18 @@ fn catch_each(seats: usize, kinds: &[Kind], with_host: impl Fn(usize) -> Vec<boo
                 // A helping host is found out too by those who get to see both of its entries.
                 let blames_host =
                     network.seats[seat].screen.verdict().is_some_and(|verdict| verdict.blames_host);
+                if with_host && round < 2 && blames_host {
+                    // Before the safety words, the host alone could have made up the cheat's key.
+                    assert!(
+                        network.seats[seat]
+                            .screen
+                            .verdict()
+                            .unwrap()
+                            .blame
+                            .is_subset(SeatSet::single(CHEAT))
+                    );
+                    continue;
+                }
                 network.assert_verdict(
                     [seat],
                     Finding::Deviation,
@@ -435,4 +447,39 @@ fn a_player_who_was_dropped_in_secret_blames_none_of_those_who_played_on() {
     network.command(2, Command::Vote(Remedy::End));
     network.run();
     network.assert_verdict([2], Finding::SeedsMissing, &[], true);
+}
+
+#[test]
+fn a_fuzzed_message_makes_neither_side_panic() {
+    let mut network = tally(2, 1, Terms::default()).started();
+    let samples = Rc::new(RefCell::new([Vec::new(), Vec::new()]));
+    let (down, up) = (samples.clone(), samples.clone());
+    network.downstream = Box::new(move |_, message| {
+        down.borrow_mut()[0].push(fhe_core::codec::encode(&message));
+        Some(message)
+    });
+    network.upstream = Box::new(move |_, message| {
+        up.borrow_mut()[1].push(fhe_core::codec::encode(&message));
+        Some(message)
+    });
+    network.run_until(|network| network.round == 1);
+    let early = network.fork(network.game.clone());
+    network.run_until(|network| network.round == 3);
+    let samples = samples.take();
+    for (seed, mut rng) in fuzzer::cases(100) {
+        let mut network = early.fork(early.game.clone()).started();
+        network.run_until(|network| network.seats[1].screen.updates.len() > 2);
+        let [to_guest, to_host] = samples.each_ref().map(|samples| {
+            let mut message = samples[seed as usize % samples.len()].clone();
+            fuzzer::mutate(&mut message, &mut rng);
+            message
+        });
+        let host = network.host.as_mut().unwrap();
+        host.admit(&to_host).unwrap().unwrap_err();
+        host.handle(0, to_host).unwrap();
+        while host.poll().unwrap().is_some() {}
+        let guest = network.seats[1].guest.as_mut().unwrap();
+        guest.handle(to_guest).unwrap();
+        while let Ok(Some(_)) = guest.poll(Default::default()) {}
+    }
 }
