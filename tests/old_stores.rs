@@ -92,10 +92,13 @@ fn an_unfinished_match_goes_on_as_release_0_1_0_would_have_played_it() {
                 .unwrap()
                 .success()
         );
-        for (program, folder) in [(old as Start, copy.path()), (Process::frog, folder)] {
+        // Release 0.1.0 took its next line of input for the next turn, and this one takes line n for turn n.
+        for (program, folder, moves_from) in
+            [(old as Start, copy.path(), 3), (Process::frog, folder, 0)]
+        {
             let (mut host, mut players, again) = start(program, folder, &[]);
             assert_eq!(again, invites);
-            let lines = play(&mut players, 0..=8, 3);
+            let lines = play(&mut players, 0..=8, moves_from);
             runs.push((lines, players.each_mut().map(|player| player.exit(0).remove(0))));
             host.exit(0);
         }

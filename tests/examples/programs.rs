@@ -1,27 +1,23 @@
 //! The examples as their users run them: separate processes on loopback, under real keys.
 
+use std::env::consts::EXE_EXTENSION;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::LazyLock;
-use std::{env, fs};
 
 use frog_engine::{Game, Record};
-use serde_json::{Deserializer, Value, json};
+use serde_json::{Value, json};
 
 use crate::process::Process;
 
-/// An example's program. Cargo builds the examples by itself only when it runs every test.
-fn build(example: &str) -> PathBuf {
-    static MESSAGES: LazyLock<Vec<u8>> = LazyLock::new(|| {
-        let mut cargo = Command::new(env::var_os("CARGO").expect("cargo runs the tests"));
-        cargo.args(["build", "--release", "--examples", "--message-format=json"]);
-        let output = cargo.output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        output.stdout
-    });
-    let mut messages = Deserializer::from_slice(&MESSAGES).into_iter::<Value>().flatten();
-    let built = messages.find(|it| it["target"]["name"] == example && it["executable"].is_string());
-    built.unwrap()["executable"].as_str().unwrap().into()
+/// An example's program, which cargo builds when it runs every test.
+fn built(example: &str) -> PathBuf {
+    let path = Path::new(env!("CARGO_BIN_EXE_frog")).with_file_name("examples").join(example);
+    assert!(
+        path.with_extension(EXE_EXTENSION).exists(),
+        "run `cargo build --release --examples` first"
+    );
+    path
 }
 
 fn run(folder: &Path, program: &Path, arguments: &[&str]) -> Process {
@@ -50,7 +46,7 @@ fn in_the_clear<G: Game>(record: &Record, seat: Option<usize>) -> Vec<Value> {
 }
 
 fn survives_kills_and_agrees_with_clear<G: Game>(example: &str) {
-    let (program, folder) = (build(example), tempfile::tempdir().unwrap());
+    let (program, folder) = (built(example), tempfile::tempdir().unwrap());
     let start_host = || run(folder.path(), &program, &["host"]);
     let mut host = start_host();
     let invites = host.invites();
@@ -101,7 +97,7 @@ fn hosted_word_game() {
 
 #[test]
 fn the_word_game_takes_its_options_with_no_command() {
-    let (program, folder) = (build("word_game"), tempfile::tempdir().unwrap());
+    let (program, folder) = (built("word_game"), tempfile::tempdir().unwrap());
     fs::write(folder.path().join("list.txt"), "ÖÖÖ\r\n").unwrap();
     let play = |arguments: &[&str]| {
         run(folder.path(), &program, &[arguments, &["--backend", "clear"]].concat()).exit(0)

@@ -98,7 +98,7 @@ fn a_printed_command_is_safe_to_paste() {
     let url = "wss://frogs.example/a?b=$(c)&d;e";
     let script = "\"$0\" host pond.toml --url \"$1\" > printed & \
                   until test -s printed; do sleep 0.05; done; kill $!; \
-                  frog() { printf '\"%s\"\\n' \"$2\"; }; eval \"$(cut -d: -f2- printed)\"";
+                  frog() { printf '\"%s\"\\n' \"$2\"; }; eval \"$(head -n 1 printed | cut -d: -f2-)\"";
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", script, env!("CARGO_BIN_EXE_frog"), url]);
     let pasted = Process::spawn(folder.path(), &mut shell).exit(0);

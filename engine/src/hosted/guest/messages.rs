@@ -10,7 +10,7 @@ use crate::hosted::message::{ToGuest, ToHost, Welcome};
 use crate::hosted::protocol_1::PartialKey;
 use crate::hosted::summary::Seating;
 use crate::hosted::{Error, Key, Store};
-use crate::seat::Remedy;
+use crate::seat::{Remedy, Update};
 use crate::{Finding, Game, Profile, SeatSet, Verdict};
 
 impl<G: Game, S: Store> Guest<G, S> {
@@ -47,6 +47,11 @@ impl<G: Game, S: Store> Guest<G, S> {
         self.line = Line::Up;
         if let Some(ending) = &self.ending {
             let done = ToHost::Done(ending.verdict.clone());
+            if self.awaits_scores() {
+                self.show(Update::Notice(
+                    "You have left this match; waiting for its scores".into(),
+                ));
+            }
             self.repeat_statements();
             self.send(&done);
             return Ok(());
@@ -135,7 +140,7 @@ impl<G: Game, S: Store> Guest<G, S> {
     fn take_goodbye(&mut self, scores: Option<Vec<u32>>) -> Result<(), Error> {
         let seats = self.attendance.profiles.len();
         let Some(ending) = &mut self.ending else { return Ok(()) };
-        ending.deadline = Some(self.now);
+        (ending.deadline, ending.has_goodbye) = (Some(self.now), true);
         if self.unacknowledged.take().is_some() {
             self.store.commit(&[(Key::UNACKNOWLEDGED, None)])?;
         }

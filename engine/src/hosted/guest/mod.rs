@@ -100,6 +100,7 @@ struct Ending {
     is_shown: bool,
     /// When the guest stops waiting for the host's goodbye.
     deadline: Option<Duration>,
+    has_goodbye: bool,
     is_done: bool,
 }
 
@@ -211,12 +212,15 @@ impl<G: Game, S: Store> Guest<G, S> {
 
     /// Whether there is anything to say to the host. For a finished match there is not.
     pub fn needs_host(&self) -> bool {
-        let lacks_scores = |Ending { verdict, .. }: &Ending| {
-            verdict.finding == Finding::Left && verdict.scores.is_none()
+        self.identity.is_some() || self.unacknowledged.is_some() || self.awaits_scores()
+    }
+
+    /// Whether this seat left in an earlier run, and has come back for the scores.
+    fn awaits_scores(&self) -> bool {
+        let lacks_scores = |Ending { verdict, has_goodbye, .. }: &Ending| {
+            verdict.finding == Finding::Left && verdict.scores.is_none() && !has_goodbye
         };
-        self.identity.is_some()
-            || self.unacknowledged.is_some()
-            || self.ending.as_ref().is_some_and(lacks_scores)
+        self.identity.is_none() && self.ending.as_ref().is_some_and(lacks_scores)
     }
 
     /// Notes a new connection. The next message that is sent is its hello.
@@ -332,6 +336,9 @@ impl<G: Game, S: Store> Guest<G, S> {
 
     /// Shows the verdict, waits a while for the host's goodbye, and erases the secrets.
     fn take_leave(&mut self) -> Result<bool, Error> {
+        if self.awaits_scores() && self.line == Line::Up {
+            return Ok(false);
+        }
         let (now, needs_host, is_finished) = (self.now, self.needs_host(), self.identity.is_none());
         let ending = self.ending.as_mut().expect("the match has ended");
         // Nobody waits for a host that the verdict gave up on, nor long for one that may be gone.
@@ -408,6 +415,6 @@ impl<G: Game, S: Store> Guest<G, S> {
 
 impl Ending {
     fn new(verdict: Verdict) -> Self {
-        Self { verdict, is_shown: false, deadline: None, is_done: false }
+        Self { verdict, is_shown: false, deadline: None, has_goodbye: false, is_done: false }
     }
 }

@@ -57,6 +57,9 @@ impl<G: Game, S: Store> Host<G, S> {
 
     pub(super) fn take_scores(&mut self, scores: Vec<u32>) -> Result<(), Error> {
         self.closing.scores = Some(scores.clone());
+        let waiting: SeatSet =
+            (0..self.lines.len()).filter(|&seat| !self.lines[seat].has_claim).collect();
+        waiting.iter().for_each(|seat| self.send(seat, &ToGuest::Goodbye(Some(scores.clone()))));
         self.show(Update::Scores(scores));
         self.save_closing()
     }
@@ -97,7 +100,11 @@ impl<G: Game, S: Store> Host<G, S> {
             self.store.save(Key::SEATS, &self.seats)?;
         }
         let scores = self.closing.verdict.as_ref().and_then(|verdict| verdict.scores.clone());
-        self.send(seat, &ToGuest::Goodbye(scores.or(self.closing.scores.clone())));
+        let scores = scores.or(self.closing.scores.clone());
+        // A seat that has come back only for the scores waits for them.
+        if self.lines[seat].has_claim || scores.is_some() || self.closing.verdict.is_some() {
+            self.send(seat, &ToGuest::Goodbye(scores));
+        }
         Ok(is_new)
     }
 

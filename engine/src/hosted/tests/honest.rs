@@ -110,15 +110,14 @@ fn those_who_leave_are_audited_and_get_the_scores_later() {
         network.run_to_turn(turn);
         network.command(leaver, Command::Leave);
     }
+    assert_eq!(network.seats[2].screen.verdict().unwrap().scores, None);
+    network.start(2);
     assert!(network.run_until(|network| network.seats[1].screen.verdict().is_some()));
     network.assert_played_by_the_rules([1]);
     let presence = |update: &Update<_>| {
         if let Update::Players(players) = update { Some(players[2].presence) } else { None }
     };
     assert_eq!(network.seats[1].screen.last(presence), Some(Presence::Left));
-    assert_eq!(network.seats[2].screen.verdict().unwrap().scores, None);
-    network.run();
-    network.start(2);
     network.run();
     network.assert_verdict([0, 2], Finding::Left, &[], false);
     assert_eq!(
@@ -182,5 +181,8 @@ fn the_transcript_and_the_store_of_thirty_turns_are_pinned() {
             .map(|key| (key.kind, key.number, store.get(key).unwrap()));
         blake3::hash(&codec::encode(&records.collect::<Vec<_>>())).to_hex()[..32].to_string()
     };
-    assert_eq!([hash(|key| key.kind == Key::entry(0).kind), hash(|_| true)], ["", ""]);
+    assert_eq!(
+        [hash(|key| key.kind == Key::entry(0).kind), hash(|_| true)],
+        ["686ec531bf850191ef7532caaa1b520c", "f9e7a92ae5ddd4b61a1040a87617c737"]
+    );
 }
