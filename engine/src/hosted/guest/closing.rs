@@ -192,7 +192,13 @@ impl<G: Game, S: Store> Guest<G, S> {
     pub(super) fn close(&mut self) -> Result<bool, Error> {
         let closing = self.closing_mut();
         let standing = &closing.stopped.standing;
-        let is_audited = standing.terms.audit && standing.roster.is_some();
+        // A seat that refused the cards has no channels, so its seed cannot come. Nothing secret has
+        // been sent yet, and the entries show what went wrong.
+        let (first_secret_round, mut stops) =
+            (standing.start + 2, closing.stopped.known.iter().filter_map(Statement::stop));
+        let never_began = standing.round <= first_secret_round
+            && stops.any(|stop| stop.claim.round < first_secret_round);
+        let is_audited = standing.terms.audit && standing.roster.is_some() && !never_began;
         if !std::mem::replace(&mut closing.has_shown_scores, true) {
             let scores = closing.stopped.scores.clone();
             scores.into_iter().for_each(|scores| self.show(Update::Scores(scores)));

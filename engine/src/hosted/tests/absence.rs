@@ -41,7 +41,7 @@ fn a_quorum_drops_a_player_in_the_ceremony_in_an_opening_and_in_the_audit() {
 }
 
 #[test]
-#[ignore = "takes about five minutes"]
+#[ignore = "takes minutes"]
 fn a_quorum_drops_a_player_who_is_killed_in_any_round() {
     let mut network = with_quorum().started();
     let mut last = None;

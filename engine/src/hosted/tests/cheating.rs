@@ -204,13 +204,27 @@ fn a_lie_in_the_ceremony_the_tables_or_either_half_of_an_opening_is_named() {
     catch_each(2, &some, |number| vec![number % 2 == 1]);
 }
 
+fn every_lie_is_named(seats: usize) {
+    catch_each(seats, &kinds(seats), |_| vec![false, true]);
+    lies_in_the_audit_are_named(seats);
+}
+
 #[test]
-#[ignore = "takes about a quarter of an hour"]
-fn a_lie_in_every_kind_of_message_is_named() {
-    for seats in 2..=4 {
-        catch_each(seats, &kinds(seats), |_| vec![false, true]);
-    }
-    [2, 4].into_iter().for_each(lies_in_the_audit_are_named);
+#[ignore = "takes minutes"]
+fn a_lie_in_every_kind_of_message_is_named_among_two() {
+    every_lie_is_named(2);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn a_lie_in_every_kind_of_message_is_named_among_three() {
+    every_lie_is_named(3);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn a_lie_in_every_kind_of_message_is_named_among_four() {
+    every_lie_is_named(4);
 }
 
 fn lies_in_the_audit_are_named(seats: usize) {

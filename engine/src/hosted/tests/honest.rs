@@ -49,7 +49,7 @@ fn one_player_can_play_alone() {
 }
 
 #[test]
-#[ignore = "takes about five minutes"]
+#[ignore = "takes minutes"]
 fn a_hundred_honest_matches_pass() {
     (0..100).for_each(|number| {
         passes([2, 2, 2, 3, 2, 2, 3, 2, 2, 4][number % 10], 1 + number as u32 % 3)
