@@ -79,7 +79,9 @@ impl Runner {
         let ((requests, asked), (answers, replies)) = (channel(), channel());
         scope.spawn(move || {
             let served = pool.install(|| serve(rig, case, case.laps(effort), asked, &answers));
-            served.map_err(|error| answers.send(Err(error))).ok();
+            if let Err(error) = served {
+                answers.send(Err(error)).ok();
+            }
         });
         replies.recv()??;
         Ok(Self { requests, replies, samples: Vec::new(), spent: 0.0, last: 0.0 })

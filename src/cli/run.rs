@@ -49,7 +49,10 @@ impl Findings {
     /// Prints text for people, which must make way for JSON.
     fn show(&self, text: &str) -> Result<()> {
         self.spinner.suspend(|| match self.output.json {
-            true => Ok(text.lines().for_each(note)),
+            true => {
+                text.lines().for_each(note);
+                Ok(())
+            }
             false => Ok(write!(stdout(), "{text}")?),
         })
     }
@@ -210,7 +213,8 @@ impl Run {
         });
         self.each("Counting the growth of", &cases, |case| {
             let counts = case.count()?;
-            Ok(self.with(|findings| findings.report.growth.push((case.label(), counts))))
+            self.with(|findings| findings.report.growth.push((case.label(), counts)));
+            Ok(())
         })
     }
 
@@ -227,7 +231,8 @@ impl Run {
         if self.with(|findings| findings.output.has_plots()) && plan.sweep.sides.len() <= 1 {
             self.growth(plan, labels)?;
         }
-        Ok(self.with(|findings| findings.report.complete = true))
+        self.with(|findings| findings.report.complete = true);
+        Ok(())
     }
 }
 

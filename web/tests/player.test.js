@@ -105,6 +105,8 @@ test("two browsers, a program and a bot play through crashes, and then play agai
   for (const page of [ann, bob.page])
     await page.getByRole("button", { name: "Play again" }).click();
   for (const page of [ann, bob.page]) await confirm(page);
+  // A reload before the confirmation is stored would ask for it again.
+  await shows(ann, "#status", "Your move");
   await ann.reload();
   await Promise.all([move(ann, "s"), move(bob.page, "Space")]);
   await standsAt(ann, 0, 1);
